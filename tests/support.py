@@ -1,0 +1,50 @@
+"""What tests share: this environment's TensorFlow, the other environments, and subprocesses."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def import_tensorflow():
+    """TensorFlow in eager mode, on 1.15 too. Skips the calling test or module where there is none."""
+    tf = pytest.importorskip("tensorflow")
+    if tf.__version__.startswith("1.") and not tf.executing_eagerly():
+        tf.compat.v1.enable_eager_execution()
+    return tf
+
+
+def python_in(environment):
+    """The interpreter of another environment of tests/environments. Its absence fails CI and skips elsewhere."""
+    folder = Path(os.environ.get("TFCOMPAT_ENVIRONMENTS", ROOT / ".nox")) / environment
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if not python.exists():
+        message = f"the {environment} environment is not installed"
+        if os.environ.get("CI"):
+            pytest.fail(message)
+        pytest.skip(message, allow_module_level=True)
+    return str(python)
+
+
+def run_python(*arguments, python=sys.executable, env=None, check=True, **options):
+    """Run Python in a subprocess and return the CompletedProcess; ``env`` adds to the environment."""
+    result = subprocess.run(
+        [python, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+    if check and result.returncode:
+        pytest.fail(f"exit code {result.returncode}\n{result.stdout}\n{result.stderr}", pytrace=False)
+    return result
+
+
+def run_code(code, **options):
+    return run_python("-c", textwrap.dedent(code), **options)

@@ -1,0 +1,1 @@
+"""Uses of TensorFlow's private API, one module a topic. Each imports TensorFlow only when called."""
