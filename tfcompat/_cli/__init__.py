@@ -21,7 +21,9 @@ _COMMANDS = {
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="tfcompat", description="Let code survive TensorFlow's API changes.")
+    parser = argparse.ArgumentParser(
+        prog="tfcompat", description="Let code survive TensorFlow's API changes."
+    )
     parser.add_argument("--version", action="version", version=f"tfcompat {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():
