@@ -1,0 +1,67 @@
+"""Applies rules to the arguments of a live call."""
+
+from __future__ import annotations
+
+from typing import Any, Iterable
+
+from .platforms import Platform
+from .records import WORKS, ChangedDefault, MovedPositionals, RemovedKeyword, RenamedKeyword, Rule
+
+
+def translate_call(
+    rules: Iterable[Rule],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    target: Platform,
+    *,
+    written_for: Platform | None = None,
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """The arguments (without ``self``) respelled so that they mean the same on ``target``.
+
+    Keywords are understood in any spelling. Positionals and defaults are read as ``written_for`` had them,
+    and are left alone without it. A keyword that has no equivalent is a TypeError, never ignored.
+    """
+    rules = tuple(rules)
+    kwargs = dict(kwargs)
+    if written_for is not None:
+        crossed = [rule for rule in rules if rule.outcome(written_for) == WORKS != rule.outcome(target)]
+        args = _keep_old_meaning(crossed, args, kwargs)
+    for rule in rules:
+        if isinstance(rule, RenamedKeyword):
+            _rename(rule, kwargs, target)
+        elif isinstance(rule, RemovedKeyword) and rule.keyword in kwargs and rule.outcome(target) != WORKS:
+            if not rule.can_drop(kwargs.pop(rule.keyword)):
+                raise TypeError(f"on {rule.fails | rule.silent}, {rule.summary} [{rule.id}]")
+    return args, kwargs
+
+
+def _keep_old_meaning(rules: list[Rule], args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+    for rule in rules:
+        if isinstance(rule, MovedPositionals) and rule.first_moved < len(args) <= len(rule.parameters):
+            for name, value in list(zip(rule.parameters, args))[rule.first_moved :]:
+                if name in kwargs:
+                    raise TypeError(f"got multiple values for argument {name!r}")
+                kwargs[name] = value
+            args = args[: rule.first_moved]
+    for rule in rules:
+        if isinstance(rule, ChangedDefault):
+            given = {**dict(zip(rule.parameters, args)), **kwargs}
+            if rule.keyword not in given and rule.applies(given):
+                kwargs[rule.keyword] = rule.old
+    return args
+
+
+def _rename(rule: RenamedKeyword, kwargs: dict[str, Any], target: Platform) -> None:
+    if target in rule.new_works:
+        source, destination, convert = rule.old, rule.new, rule.convert and rule.convert.function
+    else:
+        source, destination, convert = rule.new, rule.old, rule.convert and rule.convert.inverse
+    if source not in kwargs or (rule.convert and not convert):
+        return
+    value = kwargs.pop(source)
+    if kwargs.get(destination) is not None:
+        # TensorFlow's own signatures use None for the spelling that the caller did not choose.
+        if value is not None:
+            raise TypeError(f"got both {rule.old!r} and {rule.new!r}, which are one argument [{rule.id}]")
+    elif value is not None:
+        kwargs[destination] = convert(value) if convert else value

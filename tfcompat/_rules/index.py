@@ -1,0 +1,76 @@
+"""Finds rules by id and by symbol. The tables load on first use."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+from typing import Iterable
+
+from .records import Removed, Renamed, Rule
+
+TOPICS = {
+    "first": "First",
+}
+
+_ROOTS = (
+    ("tensorflow.", "tf."),
+    ("keras.", "tf.keras."),
+    ("tf_keras.", "tf.keras."),
+    ("tf.compat.v2.keras.", "tf.keras."),
+)
+
+
+def rules_of_topic(topic: str) -> list[Rule]:
+    return importlib.import_module(f"{__package__}.{topic}").RULES
+
+
+@functools.lru_cache(maxsize=None)
+def all_rules() -> tuple[Rule, ...]:
+    return tuple(rule for topic in TOPICS for rule in rules_of_topic(topic))
+
+
+@functools.lru_cache(maxsize=None)
+def _by_symbol() -> dict[str, tuple[Rule, ...]]:
+    index: dict[str, tuple[Rule, ...]] = {}
+    for rule in all_rules():
+        for symbol in rule.symbols:
+            index[symbol] = (*index.get(symbol, ()), rule)
+    return index
+
+
+def rule_by_id(identifier: str) -> Rule | None:
+    return next((rule for rule in all_rules() if rule.id == identifier), None)
+
+
+def canonical(name: str) -> str:
+    """A dotted name as rules spell it: ``tensorflow.x`` is ``tf.x``, and ``keras.x`` is ``tf.keras.x``."""
+    name += "."
+    for root, spelling in _ROOTS:
+        if name.startswith(root):
+            name = spelling + name[len(root) :]
+    return name[:-1]
+
+
+def rules_for(name: str, bases: Iterable[str] = ()) -> tuple[Rule, ...]:
+    """The rules on exactly this name, and for a class those that it inherits from its ancestors, ``bases``."""
+    index = _by_symbol()
+    rules = index.get(canonical(name), ())
+    for base in bases:
+        rules += tuple(
+            rule for rule in index.get(canonical(base), ()) if rule.inherited and rule not in rules
+        )
+    return rules
+
+
+def name_rule(name: str) -> Renamed | Removed | None:
+    """The rule that says where a name went: its own, or else that of the nearest module or class above it."""
+    index = _by_symbol()
+    prefix, member = canonical(name), ""
+    while prefix:
+        for rule in index.get(prefix, ()):
+            if isinstance(rule, Removed):
+                return rule
+            if isinstance(rule, Renamed) and (not rule.members or member in rule.members):
+                return rule
+        prefix, _, member = prefix.rpartition(".")
+    return None
