@@ -1,0 +1,240 @@
+"""The reverse look-up: from an object to the paths that lead to it."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from typing import TYPE_CHECKING, Any, Iterator
+
+from tfcompat._history.symbol import Symbol, defining_name
+from tfcompat._history.table import FAILED, pairs
+
+if TYPE_CHECKING:
+    from tfcompat._history.api import Api
+
+_PRIVATE = re.compile(r"\._(?!_\w*version__$)")
+_TENSORFLOW_PRIVATE = re.compile(
+    _PRIVATE.pattern + r"|\.python(\.|$)|^tensorflow_estimator"
+    r"|^tensorflow\.(core|compiler|tools|tsl|security|include|examples|xla_aot_runtime_src)(\.|$)"
+)
+_NESTED_COMPAT = re.compile(r"\.compat\.v\d\.compat\.v\d")
+_LAST_RESORTS = (".contrib.", ".compat.v", ".raw_ops.", ".experimental")
+
+
+class Routes:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._is_tensorflow = api.package.partition(".")[0] == "tensorflow"
+        self._indexes: dict[tuple[int, bool], dict[int, list[str]]] = {}
+        self._by_name: dict[tuple[int, bool], dict[str, dict[str, int]]] = {}
+
+    def is_public(self, path: str) -> bool:
+        if not self._is_tensorflow:
+            return not _PRIVATE.search(path)
+        root, dot, rest = path.partition(".")
+        if root in ("keras", "tf_keras") and not self._api.find(f"tensorflow.keras{dot}{rest}").present:
+            return False  # Before 2.13 nothing else tells Keras's inner modules from its API.
+        return not _TENSORFLOW_PRIVATE.search(path)
+
+    def repeats_others(self, path: str) -> bool:
+        """Whether the path only leads round to modules that have a shorter one."""
+        return self._is_tensorflow and bool(_NESTED_COMPAT.search(path))
+
+    def index(self, bit: int, internal: bool) -> dict[int, list[str]]:
+        if (bit, internal) not in self._indexes:
+            index: dict[int, list[str]] = {}
+            for path, number in dict.fromkeys(self._walk(bit, internal)):
+                index.setdefault(number, []).append(path)
+            self._indexes[bit, internal] = index
+        return self._indexes[bit, internal]
+
+    def _walk(self, bit: int, internal: bool) -> Iterator[tuple[str, int]]:
+        table = self._api.table
+
+        def is_wanted(path: str) -> bool:
+            return (internal or self.is_public(path)) and not self.repeats_others(path)
+
+        importable = {
+            path: number
+            for path, flat in table.imports.items()
+            for mask, number in pairs(flat)
+            if mask & bit and number != FAILED
+        }
+        pending = [(path, (number,)) for path, number in importable.items() if is_wanted(path)]
+        while pending:
+            path, chain = pending.pop()
+            yield path, chain[-1]
+            record = table.record(chain[-1])
+            for name, flat in record.get("members", {}).items():
+                for mask, number in pairs(flat):
+                    if mask & bit and is_wanted(f"{path}.{name}"):
+                        child = f"{path}.{name}"
+                        yield child, number
+                        is_new = importable.get(child) != number and number not in chain
+                        if is_new and table.is_module(number) and record.get("package", 0) & bit:
+                            # A package offers a module by its own name; `import x as y` is for itself.
+                            own_name = table.record(number)["id"].partition("#")[0].rpartition(".")[2]
+                            if (own_name == name or own_name.startswith("_")) and len(chain) < 4:
+                                pending.append((child, (*chain, number)))
+
+    def _target(self, symbol: Symbol, bit: int) -> int | None:
+        for number, mask in symbol.targets.items():
+            if mask & bit and defining_name(self._api.table.record(number)):
+                return number
+        return None
+
+    def _owning_class(self, path: str, bit: int) -> str | None:
+        parent = path.rpartition(".")[0]
+        kinds = self._api.find(parent).kinds if parent else {}
+        return parent if (kinds.get("class", 0) | kinds.get("value", 0)) & bit else None
+
+    def _ranked(self, paths: list[str], asked: str, number: int | None) -> list[str]:
+        origin = None if number is None else defining_name(self._api.table.record(number))
+
+        def rank(path: str) -> tuple[Any, ...]:
+            public = self.is_public(path)
+            return (
+                not public,
+                not public and path != origin,
+                path.partition(".")[0] != asked.partition(".")[0],
+                *(part in path + "." for part in _LAST_RESORTS),
+                not self._api.module(path.rpartition(".")[0] or path).present,
+                path.rpartition(".")[2] != asked.rpartition(".")[2],
+                path.count("."),
+                path,
+            )
+
+        return sorted(set(paths), key=rank)
+
+    def aliases(self, path: str, bit: int, internal: bool, asked: str = "") -> list[str]:
+        symbol = self._api.find(path)
+        if not symbol.present & bit:
+            return []
+        owner, number = self._owning_class(path, bit), self._target(symbol, bit)
+        if owner:
+            return [alias + path[len(owner) :] for alias in self.aliases(owner, bit, internal)]
+        known = [] if number is None else self.index(bit, internal).get(number, [])
+        return self._ranked([path, *known], asked or path, number)
+
+    def moved_to(self, path: str, old: int, new: int, internal: bool) -> list[str]:
+        symbol = self._api.find(path)
+        if not symbol.present & old:
+            return []
+        owner = self._owning_class(path, old)
+        if owner:
+            members = [home + path[len(owner) :] for home in self.moved_to(owner, old, new, internal)]
+            return [member for member in members if self._api.find(member).present & new]
+        for candidate in self._successors(symbol, old, new, internal):
+            found = self.aliases(candidate, new, internal, asked=path)
+            if found:
+                return found
+        return []
+
+    def _successors(self, symbol: Symbol, old: int, new: int, internal: bool) -> Iterator[str]:
+        """Paths that may hold it on the new release, the surest first."""
+        number = self._target(symbol, old)
+        yield self._same_meaning(symbol.path, old, new)
+        if number is None:
+            return
+        yield from self.index(new, internal).get(number, ())
+        for alias in self.aliases(symbol.path, old, False):
+            yield self._same_meaning(alias, old, new)
+        if internal and ".contrib." not in symbol.path:
+            yield from self._namesakes(symbol, number, old, new)
+
+    def _same_meaning(self, path: str, old: int, new: int) -> str:
+        """Across TensorFlow's major versions a public name keeps its meaning only under ``compat``."""
+        api = self._api
+        if not self._is_tensorflow or not path.startswith("tensorflow.") or not self.is_public(path):
+            return path
+        before, after = ((api.releases_in(bit)[0].version or "").partition(".")[0] for bit in (old, new))
+        compat = f"tensorflow.compat.v{before}"
+        if before == after or re.match(r"tensorflow\.(contrib|compat\.v\d)\b", path):
+            return path
+        return compat + path[len("tensorflow") :] if api.find(compat).present & new else path
+
+    def _named(self, name: str, bit: int, internal: bool) -> dict[str, int]:
+        if (bit, internal) not in self._by_name:
+            names = self._by_name[bit, internal] = {}
+            for number, paths in self.index(bit, internal).items():
+                for path in paths:
+                    names.setdefault(path.rpartition(".")[2], {})[path] = number
+        return self._by_name[bit, internal].get(name, {})
+
+    def _namesakes(self, symbol: Symbol, number: int, old: int, new: int) -> Iterator[str]:
+        """A definition that changed files: new since then, of the same name, kind and leading parameters."""
+        table = self._api.table
+        origin = (defining_name(table.record(number)) or "").split(".")
+        kind = next(kind for kind, mask in symbol.kinds.items() if mask & old)
+        before = symbol.signature(old)
+        closeness = {}
+        for path, other in self._named(origin[-1], new, True).items():
+            candidate, record = self._api.find(path), table.record(other)
+            if path != defining_name(record) or not candidate.kinds.get(kind, 0) & new:
+                continue
+            after = candidate.signature(new)
+            if sum(record["kind"][::2]) & old or (
+                before and after and after.positional[: len(before.positional)] != before.positional
+            ):
+                continue
+            shared = len(set(origin) & set(path.split(".")))
+            if kind != "module" or self._holds_most_of(candidate, symbol, old, new):
+                closeness[path] = shared, -path.count(".")
+        best = [path for path, score in closeness.items() if score == max(closeness.values())]
+        if len(best) == 1:
+            yield best[0]
+
+    @staticmethod
+    def _holds_most_of(candidate: Symbol, module: Symbol, old: int, new: int) -> bool:
+        names = [name for name, mask in module.names().items() if mask & old]
+        return 2 * sum(bool(candidate.attr(name).present & new) for name in names) > len(names)
+
+    def near(self, path: str, mask: int) -> list[str]:
+        api = self._api
+        root, *names = path.split(".")
+        found = [root] if root in api.roots else _close_to(root, list(api.roots))
+        for name in names:
+            found = [step for parent in found[:5] for step in self._near_steps(parent, name, mask)]
+        found = [other for other in found if other != path]
+        if not found and mask:  # Perhaps the right name in the wrong module.
+            found = self.named(path.rpartition(".")[2], mask)
+        return [other for other in found if other != path][:5]
+
+    def _near_steps(self, parent: str, name: str, mask: int) -> list[str]:
+        symbol = self._api.find(parent)
+        if symbol.import_from(name).present & mask:
+            return [f"{parent}.{name}"]
+        names = [other for other, where in symbol.names().items() if where & mask]
+        names += self.submodules(parent, mask)
+        visible = [other for other in names if other.startswith("_") == name.startswith("_")]
+        return [f"{parent}.{other}" for other in _close_to(name, visible)]
+
+    def submodules(self, path: str, mask: int) -> list[str]:
+        prefix = path + "."
+        return [
+            other[len(prefix) :]
+            for other, flat in self._api.table.imports.items()
+            if other.startswith(prefix) and "." not in other[len(prefix) :] and sum(flat[::2]) & mask
+        ]
+
+    def named(self, name: str, mask: int) -> list[str]:
+        """Public paths that end in ``name``: of the newest of these releases, else of some older ones."""
+        releases = self._api.releases_in(mask)
+        for release in releases[::-1][:2] + releases[-3::-5]:
+            paths = self._named(name, release.bit, False)
+            if paths:
+                return self._ranked(list(paths), f"{self._api.package}.{name}", None)
+        return []
+
+
+def _close_to(name: str, names: list[str]) -> list[str]:
+    """Case and underscores count for nothing."""
+    spellings: dict[str, list[str]] = {}
+    for other in sorted(set(names)):
+        spellings.setdefault(other.lower().replace("_", ""), []).append(other)
+    keys = difflib.get_close_matches(name.lower().replace("_", ""), spellings, 4, 0.7)
+    return [
+        other
+        for key in keys
+        for other in sorted(spellings[key], key=lambda other: other[0].isupper() != name[:1].isupper())
+    ]

@@ -1,0 +1,126 @@
+"""The snapshot file, described in docs/snapshots.md. Every later tfcompat must read schema 1."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any, Callable, Dict
+
+from tfcompat._atomic import write_atomically
+from tfcompat._history.errors import HistoryError
+from tfcompat._history.signature import Signature
+
+FORMAT = "tfcompat-snapshot"
+SCHEMA = 1
+KINDS = ("module", "class", "function", "classmethod", "staticmethod", "property", "value")
+_LARGEST_FILE = 500 << 20  # All of TensorFlow takes about 20 MB.
+
+Snapshot = Dict[str, Any]
+
+
+def write_snapshot(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
+    """Write one line for each module and object, so that a stored snapshot gives readable diffs."""
+
+    def section(value: Any) -> str:
+        if not (isinstance(value, dict) and value):
+            return json.dumps(value)
+        lines = (f"  {json.dumps(key)}: {json.dumps(value[key], sort_keys=True)}" for key in sorted(value))
+        return "{\n" + ",\n".join(lines) + "\n }"
+
+    names = sorted(snapshot, key=lambda name: isinstance(snapshot[name], dict))
+    text = "{\n" + ",\n".join(f" {json.dumps(name)}: {section(snapshot[name])}" for name in names) + "\n}\n"
+    write_atomically(path, text.encode("ascii"))
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    try:
+        with open(path, "rb") as stream:
+            chunks = []
+            while len(chunks) << 20 <= _LARGEST_FILE:
+                chunks.append(stream.read(1 << 20))
+                if not chunks[-1]:
+                    return b"".join(chunks)
+    except OSError as error:
+        raise HistoryError(f"cannot read {path}: {error.strerror}") from None
+    raise HistoryError(f"cannot read {path}: it is larger than {_LARGEST_FILE >> 20} MB")
+
+
+def read_snapshot(path: str | os.PathLike[str]) -> Snapshot:
+    data = read_bytes(path)
+    try:
+        snapshot = json.loads(data)  # From bytes, json sees through a BOM and UTF-16.
+    except (ValueError, RecursionError) as error:
+        cause = f"it is not valid JSON ({error})" if data.strip() else "it is empty"
+        raise HistoryError(f"{path} is damaged or not a snapshot: {cause}") from None
+    if not isinstance(snapshot, dict):
+        raise HistoryError(f"{path} is not a snapshot; make one with `tfcompat snapshot`")
+    schema = snapshot.get("schema")
+    if snapshot.get("format") != FORMAT:
+        raise HistoryError(f"{path} is not a snapshot; make one with `tfcompat snapshot`")
+    if type(schema) is int and schema > SCHEMA:
+        raise HistoryError(
+            f"{path} was written by a newer tfcompat (schema {schema}; this one reads {SCHEMA}): "
+            "upgrade tfcompat"
+        )
+    fault = _fault(snapshot) if type(schema) is int and schema == SCHEMA else f"its schema is {schema!r}"
+    if fault:
+        raise HistoryError(f"{path} is damaged: {fault}; make it again with `tfcompat snapshot`")
+    return snapshot
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _list_of(is_valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, list) and all(map(is_valid, value))
+
+
+def _table_of(is_valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, dict) and "" not in value and all(map(is_valid, value.values()))
+
+
+def _is_signature(value: Any) -> bool:
+    return _list_of(_is_text)(value) and all(
+        parameter.name.lstrip(".").isidentifier() or parameter.name.isdigit()
+        for parameter in Signature.parse(tuple(value)).parameters
+    )
+
+
+def _fault(snapshot: Snapshot) -> str | None:
+    """The first thing that a query would trip over. Unknown fields are left for later versions to use."""
+    objects = snapshot.get("objects")
+    if not isinstance(objects, dict):
+        return "'objects' is missing or malformed"
+
+    def is_id(value: Any) -> bool:
+        return isinstance(value, str) and value in objects
+
+    sections = {
+        "package": _is_text,
+        "versions": _table_of(lambda value: value is None or _is_text(value)),
+        "imports": _table_of(is_id),
+        "failed": _table_of(_is_text),
+    }
+    for name, is_valid in sections.items():
+        if not is_valid(snapshot.get(name)):
+            return f"{name!r} is missing or malformed"
+    if snapshot["package"] not in snapshot["imports"]:
+        return f"it does not hold its package, {snapshot['package']!r}"
+    fields: dict[str, Callable[[Any], bool]] = {
+        "members": _table_of(is_id),
+        "bases": _list_of(is_id),
+        "type": is_id,
+        "signature": _is_signature,
+        **dict.fromkeys(("all", "late", "assigned", "wrappers"), _list_of(_is_text)),
+        **dict.fromkeys(
+            ("open", "unlisted", "package", "foreign", "unbindable"), lambda value: isinstance(value, bool)
+        ),
+    }
+    for key, record in objects.items():
+        if not isinstance(record, dict) or record.get("kind") not in KINDS:
+            return f"{key!r} has no valid kind"
+        for name, value in record.items():
+            if name in fields and not fields[name](value):
+                return f"{name!r} of {key!r} is malformed"
+    return None

@@ -1,0 +1,275 @@
+"""What one expression refers to, on every release at once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Iterator, TypeVar
+
+from tfcompat._history.signature import Signature
+from tfcompat._history.table import ASSIGNED, Record, pairs
+
+if TYPE_CHECKING:
+    from tfcompat._history.api import Api
+
+_Key = TypeVar("_Key")
+
+
+def include(masks: dict[_Key, int], key: _Key, mask: int) -> None:
+    if mask:
+        masks[key] = masks.get(key, 0) | mask
+
+
+def defining_name(record: Record) -> str | None:
+    """None for the records that many objects share, such as that of every property."""
+    return None if record["id"].startswith("<") else record["id"].partition("#")[0]
+
+
+class Symbol:
+    """``present`` and ``absent`` are the releases where either is certain; on the others it is unknown.
+
+    ``targets`` maps the number of each object that it can be to the releases where it is that one.
+    """
+
+    def __init__(
+        self,
+        api: Api,
+        path: str,
+        targets: dict[int, int],
+        present: int,
+        absent: int,
+        *,
+        through_class: int = 0,
+        through_instance: int = 0,
+        is_instance: bool = False,
+    ) -> None:
+        self.path = path
+        self.targets = targets
+        self.present = present
+        self.absent = absent
+        self._api = api
+        self._record = api.table.record
+        self._through_class = through_class
+        self._through_instance = through_instance
+        self._is_instance = is_instance
+        self._steps: dict[str, Symbol] = {}
+        self._signatures: dict[Signature, int] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Symbol {self.path}: {self._api.describe(self.present)}>"
+
+    def _objects(self) -> Iterator[tuple[int, Record, str, int]]:
+        for number, mask in self.targets.items():
+            record = self._record(number)
+            for where, kind in pairs(record["kind"]):
+                if where & mask:
+                    yield number, record, kind, where & mask
+
+    def _ancestry(self, number: int, mask: int) -> Iterator[tuple[int, int]]:
+        """A class and its bases, in each release's order of look-up."""
+        yield number, mask
+        for where, bases in pairs(self._record(number).get("bases", ())):
+            if where & mask:
+                for base in bases:
+                    yield base, where & mask
+
+    def _namespaces(self) -> Iterator[tuple[Record, int, str]]:
+        """Where attributes are looked up, in order, and how: module, class, instance, value or metaclass."""
+        for number, record, kind, mask in self._objects():
+            if kind == "module":
+                yield record, mask, "module"
+            if kind == "class":
+                for base, where in self._ancestry(number, mask):
+                    yield self._record(base), where, "instance" if self._is_instance else "class"
+            if kind in ("class", "value") and not self._is_instance:
+                for typed, cls in pairs(record.get("type", ())):
+                    for base, where in self._ancestry(cls, mask & typed):
+                        yield self._record(base), where, "value" if kind == "value" else "metaclass"
+
+    @property
+    def complete(self) -> int:
+        """The releases where ``names()`` is all there is."""
+        listed = unsure = 0
+        for record, mask, role in self._namespaces():
+            if role != "value":
+                listed |= mask
+            unsure |= mask & record.get("unlisted", 0)
+            if role != "class":  # A class's __getattr__ serves only its instances.
+                unsure |= mask & record.get("open", 0)
+        return listed & ~unsure
+
+    def attr(self, name: str) -> Symbol:
+        """``x.name``."""
+        if name not in self._steps:
+            self._steps[name] = self._look_up(name)
+        return self._steps[name]
+
+    def _look_up(self, name: str) -> Symbol:
+        targets: dict[int, int] = {}
+        roles: dict[str, int] = {}
+        found = late = assigned = 0
+        for record, mask, role in self._namespaces():
+            for where, member in pairs(record.get("members", {}).get(name, ())):
+                where &= mask & ~found
+                include(targets, member, where)
+                include(roles, role, where)
+                found |= where
+            late |= mask & record.get("late", {}).get(name, 0)
+            if role in ("instance", "value"):
+                assigned |= mask & record.get("assigned", {}).get(name, 0)
+        include(targets, ASSIGNED, assigned & ~found)
+        found |= assigned
+        missing = self._api.all & ~(found | late)
+        if missing:
+            unrecorded = name.startswith("__") or name == "mro"  # Python gives these to everything.
+            missing &= 0 if unrecorded else self.complete & ~self._api.unpinned(self.path)
+        return Symbol(
+            self._api,
+            f"{self.path}.{name}",
+            targets,
+            self.present & found & ~late,
+            self.absent | missing,
+            through_class=roles.get("class", 0),
+            through_instance=roles.get("instance", 0) | roles.get("value", 0) | roles.get("metaclass", 0),
+        )
+
+    def import_from(self, name: str) -> Symbol:
+        """``from x import name``: the attribute, or else the submodule."""
+        step = f"import {name}"
+        if step not in self._steps:
+            attribute, module = self.attr(name), self._api.module(f"{self.path}.{name}")
+            imported = module.present & ~attribute.present
+            targets: dict[int, int] = {}
+            for symbol, where in ((attribute, ~imported), (module, imported)):
+                for number, mask in symbol.targets.items():
+                    include(targets, number, mask & where)
+            self._steps[step] = Symbol(
+                self._api,
+                attribute.path,
+                targets,
+                attribute.present | module.present,
+                attribute.absent & module.absent,
+                through_class=attribute._through_class,
+                through_instance=attribute._through_instance,
+            )
+        return self._steps[step]
+
+    def instance(self) -> Symbol:
+        """What calling it gives, on the releases where it is a class."""
+        if "()" not in self._steps:
+            classes = 0 if self._is_instance else self.kinds.get("class", 0)
+            targets = {number: mask & classes for number, mask in self.targets.items() if mask & classes}
+            self._steps["()"] = Symbol(
+                self._api, f"{self.path}()", targets, self.present & classes, self.absent, is_instance=True
+            )
+        return self._steps["()"]
+
+    @property
+    def kinds(self) -> dict[str, int]:
+        kinds: dict[str, int] = {}
+        for _, record, kind, mask in self._objects():
+            if kind == "function":
+                methods = mask & (self._through_class | self._through_instance) & ~record.get("unbindable", 0)
+                include(kinds, "method", methods)
+                mask &= ~methods
+            include(kinds, "value" if self._is_instance else kind, mask)
+        return kinds
+
+    @property
+    def signatures(self) -> dict[Signature, int]:
+        """What calling this very expression accepts. Releases where that is unknown are left out."""
+        if self._signatures is None:
+            self._signatures = self._find_signatures()
+        return self._signatures
+
+    def _find_signatures(self) -> dict[Signature, int]:
+        signatures: dict[Signature, int] = {}
+        for _, record, kind, mask in self._objects():
+            if self._is_instance or (kind == "value" and "type" in record):
+                for signature, where in self.attr("__call__").signatures.items():
+                    include(signatures, signature, mask & where)
+                continue
+            bound = self._through_instance & ~record.get("unbindable", 0) if kind == "function" else 0
+            inexact = record.get("inexact", 0)
+            for where, spelled in pairs(record.get("signature", ())):
+                for exact, part in ((True, mask & where & ~inexact), (False, mask & where & inexact)):
+                    if part:
+                        signature = Signature.parse(tuple(spelled), exact)
+                        include(signatures, signature, part & ~bound)
+                        include(signatures, signature.bound(), part & bound)
+        return signatures
+
+    def signature(self, bit: int) -> Signature | None:
+        return next((signature for signature, mask in self.signatures.items() if mask & bit), None)
+
+    @property
+    def origins(self) -> dict[str, int]:
+        """Where it is defined, as ``module.name``."""
+        return self._named(self.targets)
+
+    def _named(self, numbers: dict[int, int]) -> dict[str, int]:
+        names: dict[str, int] = {}
+        for number, mask in numbers.items():
+            name = defining_name(self._record(number))
+            if name:
+                include(names, name, mask)
+        return names
+
+    def _ancestors(self) -> dict[int, int]:
+        ancestors: dict[int, int] = {}
+        for number, mask in self.targets.items():
+            for base, where in self._ancestry(number, mask):
+                if base != number:
+                    include(ancestors, base, where)
+        return ancestors
+
+    @property
+    def bases(self) -> dict[str, int]:
+        """All its ancestors, by where they are defined."""
+        return self._named(self._ancestors())
+
+    def inherits(self, other: Symbol) -> int:
+        """The releases where it is ``other`` or a subclass of it."""
+        return self._shared(self._ancestors(), other) | self.same_as(other)
+
+    def same_as(self, other: Symbol) -> int:
+        """The releases where both are known to be one object."""
+        return self._shared(self.targets, other)
+
+    def _shared(self, numbers: dict[int, int], other: Symbol) -> int:
+        shared = 0
+        for number, mask in numbers.items():
+            if number in other.targets and defining_name(self._record(number)):
+                shared |= mask & other.targets[number]
+        return shared
+
+    def flagged(self, flag: str) -> int:
+        """The releases where it is ``foreign``, a ``package`` or ``unlisted``, or it ``has_all``."""
+        return sum(mask & self._record(number).get(flag, 0) for number, mask in self.targets.items())
+
+    def names(self, *, foreign: bool = True) -> dict[str, int]:
+        """Its members, inherited ones included; without ``foreign``, not those from other packages' classes."""
+        names: dict[str, int] = {}
+        for record, mask, role in self._namespaces():
+            if role == "metaclass":
+                continue
+            if not foreign:
+                mask &= ~record.get("foreign", 0)
+            for name, flat in record.get("members", {}).items():
+                include(names, name, mask & sum(flat[::2]))
+            if role in ("instance", "value"):
+                for name, where in record.get("assigned", {}).items():
+                    include(names, name, mask & where)
+        return names
+
+    def star_names(self) -> dict[str, int]:
+        """What ``from x import *`` binds."""
+        names: dict[str, int] = {}
+        for _, record, kind, mask in self._objects():
+            fields: dict[str, Any] = record if kind == "module" else {}
+            for name, flat in fields.get("members", {}).items():
+                if name[0] != "_":
+                    left_out = fields.get("unexported", {}).get(name, 0)
+                    left_out |= fields.get("late", {}).get(name, 0) & ~fields.get("has_all", 0)
+                    include(names, name, mask & sum(flat[::2]) & ~left_out)
+            for name, where in fields.get("exported", {}).items():
+                include(names, name, mask & where)
+        return names

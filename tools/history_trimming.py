@@ -1,0 +1,141 @@
+"""Cut TensorFlow's snapshots down to what the wheel has room for, and pack them.
+
+The public API is kept whole. Of the inner modules, every name is kept, so that absence stays certain;
+what goes is detail about things that no library imports.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+
+from tfcompat._history.table import merge
+
+# Second copies of the public modules, and build tools.
+_UNLISTED = re.compile(
+    r"(tensorflow\.(_api|v\d|compiler|security|tsl|include|xla_aot_runtime_src|lite\.(toco|tools|kernels))"
+    r"|(tensorflow\.python\.(keras|estimator)|keras|tf_keras|tensorflow_estimator\.python\.estimator)\.api"
+    r"|tensorflow_estimator\._api|keras\._tf_keras"
+    r"|.*\.compat\.v\d\.compat\.v\d\.compat\.v\d)(?=\.|$)"
+)
+_INNER = re.compile(
+    r"\.(python|src|core|tools|lite\.\w+\.\w+)(\.|$)|\._|^(keras|tf_keras|tensorflow_estimator)"
+)
+# Inner modules whose functions and classes are listed by name only.
+_SELDOM_IMPORTED = re.compile(
+    r"tensorflow\.(python\.(autograph|debug|profiler|grappler|compiler|_?pywrap\w*|data\.experimental"
+    r"|distribute\.(?!(distribute_lib|distribution_strategy_context|values|reduce_util)\b)\w+"
+    r"|ops\.(numpy_ops|structured|parallel_for)|tpu\.ops)|lite|dtensor|core\.(profiler|function|debug|tpu)"
+    r"|distribute|contrib\.(boosted_trees|tensor_forest|timeseries|labeled_tensor|lite|autograph))\b"
+    r"|(tf_)?keras\.(src\.)?(backend\.(tensorflow|common)|ops|applications|dtensor|distribute|testing\w*)\."
+)
+_CALLED_DUNDERS = ("__init__", "__call__")
+_SHARED = {
+    "<function>": {"kind": "function"},
+    "<classmethod>": {"kind": "classmethod"},
+    "<staticmethod>": {"kind": "staticmethod"},
+    "<class>": {"kind": "class", "unlisted": True},
+    "<value>": {"kind": "value"},
+    "<module>": {"kind": "module", "unlisted": True},
+}
+
+
+def _reachable(objects: dict, start, follows) -> set[str]:
+    seen, pending = set(start), list(start)
+    while pending:
+        record = objects[pending.pop()]
+        linked = [key for name, key in record.get("members", {}).items() if follows(record, name, key)]
+        for key in [*linked, *record.get("bases", ()), *filter(None, [record.get("type")])]:
+            if key not in seen:
+                seen.add(key)
+                pending.append(key)
+    return seen
+
+
+def _trim_imports(snapshot: dict) -> dict[str, str]:
+    imports = {}
+    for path, key in snapshot["imports"].items():
+        unlisted = _UNLISTED.match(path)
+        if not unlisted or unlisted.group() == path:
+            imports[path] = "<module>" if unlisted else key
+    return imports
+
+
+def trim(snapshot: dict) -> dict:
+    objects, imports = {**snapshot["objects"], **_SHARED}, _trim_imports(snapshot)
+
+    def is_offered(record: dict, name: str, key: str) -> bool:
+        if objects[key]["kind"] == "module" and not record.get("package"):
+            return False
+        return not name.startswith("_") or name in _CALLED_DUNDERS
+
+    def is_api(record: dict, name: str, key: str) -> bool:
+        leads_inside = objects[key]["kind"] == "module" and name in ("python", "core", "tools", "compiler")
+        return is_offered(record, name, key) and not leads_inside
+
+    public = _reachable(objects, [key for path, key in imports.items() if not _INNER.search(path)], is_api)
+    importable = set(imports.values())
+
+    def detail(owner: str, name: str, key: str) -> str:
+        """The member's own record, or a shared one that tells only its kind."""
+        kind, in_class = objects[key]["kind"], objects[owner]["kind"] == "class"
+        if key.startswith("<"):
+            return key
+        if kind == "module":
+            keep = key in public or key in importable
+        elif in_class:
+            keep = is_offered(objects[owner], name, key) and (owner in public or name == "__init__")
+        elif key in public:
+            keep = True
+        else:
+            is_generated = re.search(r"_eager_fallback$|^_\w+Output$|^_?[A-Z_0-9]+$|^DESCRIPTOR$", name)
+            keep = not (is_generated or objects[key].get("foreign") or _SELDOM_IMPORTED.match(key))
+        return key if keep else f"<{kind}>"
+
+    trimmed = {}
+    for key, record in objects.items():
+        record = trimmed[key] = dict(record)
+        if "members" in record:
+            record["members"] = {
+                sys.intern(name): sys.intern(detail(key, name, member))
+                for name, member in record["members"].items()
+                if record["kind"] == "module" or not name.startswith("__") or name in _CALLED_DUNDERS
+            }
+        if "utils._wrap_function" in record.get("wrappers", ()) and "signature" in record:
+            _settle_dtensor_wrapper(record)
+    kept = _reachable(trimmed, importable, lambda *_: True)
+    failed = {path: "" for path in snapshot["failed"] if not _UNLISTED.match(path)}
+    objects = {key: trimmed[key] for key in kept}
+    return {"versions": snapshot["versions"], "imports": imports, "failed": failed, "objects": objects}
+
+
+def _settle_dtensor_wrapper(record: dict) -> None:
+    """Keras 2 wraps its commonest constructors to take layouts, which fit in **kwargs, or else a mesh."""
+    record["wrappers"] = [name for name in record["wrappers"] if name != "utils._wrap_function"]
+    if not any(text.startswith("*") for text in record["signature"]):
+        record["signature"] = [*record["signature"], "*", "mesh=None"]
+
+
+def pack_history(recorded: list[tuple[str, int, dict]]) -> bytes:
+    """``recorded`` holds the release, its Keras mode and its trimmed snapshot, oldest first."""
+    releases, unpinned = [], {"keras": 0, "tf_keras": 0, "tensorflow_estimator": 0}
+    for index, (name, keras, snapshot) in enumerate(recorded):
+        versions = snapshot["versions"]
+        number = tuple(map(int, name.split(".")))
+        keras_package = "tf_keras" if "tf_keras" in versions else "keras"
+        releases.append(
+            {
+                "name": name,
+                "keras": keras,
+                "version": versions["tensorflow"],
+                "keras_version": versions[keras_package] if number >= (2, 6) else None,
+                "label": f"{name} with tf-keras" if "tf_keras" in versions else name,
+            }
+        )
+        # Packages that the release does not require, but that work beside it in some version.
+        unpinned["keras"] |= (number < (2, 6)) << index
+        unpinned["tf_keras"] |= ("tf_keras" not in versions and number >= (2, 14)) << index
+        unpinned["tensorflow_estimator"] |= (number < (1, 13)) << index
+    snapshots = [snapshot for _, _, snapshot in recorded]
+    roots = ["tensorflow", *unpinned]
+    return merge(snapshots, package="tensorflow", roots=roots, releases=releases, unpinned=unpinned).pack()
