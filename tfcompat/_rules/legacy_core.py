@@ -1,0 +1,93 @@
+"""What the 1.15 view adds to ``tf.compat.v1`` and to Keras 2. ``legacy_layout`` describes the tables' form."""
+
+from __future__ import annotations
+
+_ADAPTED = "tfcompat.legacy._adapted"
+_VERSION = "1.15.5"
+_KERAS_VERSION = {"__version__": "2.2.4-tf"}
+
+CONSTANTS: dict[str, dict[str, object]] = {
+    "tensorflow": {"__version__": _VERSION, "VERSION": _VERSION},
+    "tensorflow.version": {"VERSION": _VERSION},
+    "tensorflow.compat.v2": {"__version__": _VERSION},
+    "tensorflow.compat.v2.version": {"VERSION": _VERSION},
+    "tensorflow.keras": _KERAS_VERSION,
+    "tensorflow.compat.v2.keras": _KERAS_VERSION,
+    "tensorflow.python.keras": _KERAS_VERSION,
+    "tensorflow.contrib": {"_warning": None},  # Programs silence the sunset notice through it.
+}
+
+_OPTIMIZERS = "Adadelta Adagrad Adam Adamax Nadam Optimizer RMSprop SGD"
+MNIST = {f"{_ADAPTED}.mnist": "DataSet dense_to_one_hot extract_images extract_labels read_data_sets"}
+
+# Keys are below `tensorflow`.
+CORE: dict[str, dict[str, str]] = {
+    "": {"tensorflow.python": "pywrap_tensorflow"},
+    "compat.v2.keras.optimizers": {"tensorflow.keras.optimizers": f"{_OPTIMIZERS} Ftrl"},
+    "compat.v2.optimizers": {"tensorflow.compat.v2.keras.optimizers": "*"},
+    "config": {f"{_ADAPTED}.eager": "experimental_list_devices=list_devices"},
+    "examples.tutorials.mnist.input_data": MNIST,
+    "python.keras.optimizers": {
+        "tf_keras.src.optimizers.optimizer_v1": f"{_OPTIMIZERS} TFOptimizer adadelta adagrad adam adamax nadam "
+        "rmsprop sgd"
+    },
+    "python.ops.rnn_cell_wrapper_impl": {"tf_keras.src.layers.rnn.legacy_cell_wrappers": "*"},
+}
+
+_LAYERS = {"tensorflow.keras.layers": "*"}
+_NETWORK = {
+    "tf_keras.src.engine.functional": "Network=Functional Container=Functional",
+    "tf_keras.src.engine.node": "Node",
+    "tensorflow.keras.layers": "Input InputLayer InputSpec Layer",
+    "tensorflow.keras.utils": "get_source_inputs",
+    "tf_keras.src.saving.legacy.hdf5_format": "load_weights_from_hdf5_group load_weights_from_hdf5_group_by_name "
+    "preprocess_weights_for_loading save_weights_to_hdf5_group",
+}
+_SERIALIZATION = {
+    "tf_keras.src.saving.legacy.serialization": "deserialize_keras_object serialize_keras_object"
+}
+_CUSTOM_OBJECTS = {"tensorflow.keras.utils": "CustomObjectScope custom_object_scope get_custom_objects"}
+
+# Keys are below `keras`, `tf.keras` and `tensorflow.python.keras`, which are one package.
+KERAS: dict[str, dict[str, str]] = {
+    "applications.resnet50": {"tf_keras.src.applications.resnet": "*"},
+    "backend": {
+        f"{_ADAPTED}.keras": "image_dim_ordering set_image_dim_ordering",
+        "tensorflow.compat": "tf=v1",
+    },
+    "backend.common": {"tensorflow.keras.backend": "*"},
+    "backend.tensorflow_backend": {"tensorflow.keras.backend": "*"},
+    "engine": {**_NETWORK, "tensorflow.keras": "Model"},
+    "engine.base_layer": {"tf_keras.src.engine.node": "Node", "tensorflow.keras.layers": "InputSpec"},
+    "engine.network": _NETWORK,
+    "engine.saving": {"tf_keras.src.saving.legacy.hdf5_format": "*", "tensorflow.keras.models": "*"},
+    "engine.topology": _NETWORK,
+    "layers": {"tensorflow.keras": "K=backend activations constraints initializers regularizers"},
+    **{
+        f"layers.{name}": _LAYERS
+        for name in (
+            "advanced_activations convolutional convolutional_recurrent core cudnn_recurrent embeddings local "
+            "merge noise normalization pooling recurrent wrappers"
+        ).split()
+    },
+    "layers.convolutional": {**_LAYERS, "tf_keras.src.layers.convolutional.base_conv": "Conv _Conv=Conv"},
+    "layers.merge": {**_LAYERS, "tf_keras.src.layers.merging.base_merge": "_Merge"},
+    "layers.normalization_v2": {"tensorflow.compat.v2.keras.layers": "BatchNormalization"},
+    "layers.recurrent_v2": {"tensorflow.compat.v2.keras.layers": "GRU GRUCell LSTM LSTMCell"},
+    "objectives": {"tensorflow.keras.losses": "*"},
+    "optimizer_v2.learning_rate_schedule": {"tensorflow.keras.optimizers.schedules": "*"},
+    **{
+        f"optimizer_v2.{name}": {f"tf_keras.src.optimizers.legacy.{name}": "*"}
+        for name in "adadelta adagrad adam adamax ftrl gradient_descent nadam optimizer_v2 rmsprop".split()
+    },
+    "optimizers": {
+        "tensorflow.keras.optimizers.legacy": "adadelta=Adadelta adagrad=Adagrad adam=Adam adamax=Adamax "
+        "nadam=Nadam rmsprop=RMSprop sgd=SGD",
+        "tf_keras.src.optimizers.optimizer_v1": "TFOptimizer",
+    },
+    "preprocessing.image": {"tf_keras.src.utils.image_utils": "array_to_img img_to_array load_img save_img"},
+    "preprocessing.sequence": {"tf_keras.src.utils.data_utils": "pad_sequences"},
+    "utils": _SERIALIZATION,
+    "utils.generic_utils": {**_SERIALIZATION, **_CUSTOM_OBJECTS},
+    "utils.np_utils": {"tensorflow.keras.utils": "normalize to_categorical"},
+}

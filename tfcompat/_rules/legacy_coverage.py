@@ -1,0 +1,2 @@
+FROM_WHOLE_MODULES = {}
+MISSING = {}

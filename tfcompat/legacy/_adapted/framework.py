@@ -1,0 +1,74 @@
+"""Parts of ``tf.contrib.framework`` whose successors take other arguments."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import tensorflow.compat.v1 as tf
+from tensorflow.python.ops import confusion_matrix as _confusion_matrix
+
+
+def init_from_checkpoint(checkpoint_dir: str, assignment_map: Any) -> None:
+    tf.train.init_from_checkpoint(checkpoint_dir, assignment_map)
+
+
+def list_variables(checkpoint_dir: str) -> Any:
+    return tf.train.list_variables(checkpoint_dir)
+
+
+def load_checkpoint(filepattern: str) -> Any:
+    return tf.train.load_checkpoint(filepattern)
+
+
+def load_variable(checkpoint_dir: str, name: str) -> Any:
+    return tf.train.load_variable(checkpoint_dir, name)
+
+
+def get_placeholders(graph: Any) -> list[Any]:
+    if not isinstance(graph, tf.Graph):
+        raise TypeError(f"graph must be a tf.Graph, not {type(graph).__name__}")
+    return [op.outputs[0] for op in graph.get_operations() if op.type == "Placeholder"]
+
+
+def assert_scalar_int(tensor: Any, name: str | None = None) -> Any:
+    tensor = tf.convert_to_tensor(tensor)
+    if not tensor.dtype.base_dtype.is_integer:
+        raise ValueError(f"Expected integer type, not {tensor.dtype.name}")
+    tf.assert_scalar(tensor, name)
+    return tensor
+
+
+def reduce_sum_n(tensors: Any, name: str | None = None) -> Any:
+    """The sum of every element of every tensor."""
+    if not tensors:
+        raise ValueError("reduce_sum_n needs at least one tensor")
+    with tf.name_scope(name, "reduce_sum_n", tensors) as scope:
+        return tf.add_n([tf.reduce_sum(tensor) for tensor in tensors], name=scope)
+
+
+def remove_squeezable_dimensions(predictions: Any, labels: Any, name: str | None = None) -> tuple[Any, Any]:
+    """Its successor takes and returns the two the other way round."""
+    labels, predictions = _confusion_matrix.remove_squeezable_dimensions(labels, predictions, name=name)
+    return predictions, labels
+
+
+def with_shape(expected_shape: Any, tensor: Any) -> Any:
+    """``tensor``, checked against a shape now where that is possible, and else when it is computed."""
+    if isinstance(tensor, tf.SparseTensor):
+        raise ValueError("with_shape does not take a SparseTensor")
+    known = tf.get_static_value(expected_shape) if tf.is_tensor(expected_shape) else expected_shape
+    if known is not None:
+        shape = tf.TensorShape([known] if isinstance(known, int) else known)
+        tensor.shape.assert_is_compatible_with(shape)
+        return tensor if tensor.shape.is_fully_defined() else tf.ensure_shape(tensor, shape)
+    actual = tf.shape(tensor, out_type=expected_shape.dtype)
+    with tf.control_dependencies(
+        [tf.assert_equal(tf.size(actual), tf.size(expected_shape), message="Wrong rank")]
+    ):
+        same_sizes = tf.assert_equal(actual, expected_shape, message="Wrong shape")
+    with tf.control_dependencies([same_sizes]):
+        return tf.identity(tensor)
+
+
+def with_same_shape(expected_tensor: Any, tensor: Any) -> Any:
+    return with_shape(tf.shape(expected_tensor), tensor)

@@ -1,0 +1,17 @@
+"""Names of the standalone Keras 2.2 that ``tf.keras`` never had."""
+
+from __future__ import annotations
+
+import tensorflow.compat.v1 as tf
+
+_FORMATS = {"tf": "channels_last", "th": "channels_first"}
+
+
+def image_dim_ordering() -> str:
+    return "th" if tf.keras.backend.image_data_format() == _FORMATS["th"] else "tf"
+
+
+def set_image_dim_ordering(dim_ordering: str) -> None:
+    if dim_ordering not in _FORMATS:
+        raise ValueError(f"dim_ordering must be 'tf' or 'th', not {dim_ordering!r}")
+    tf.keras.backend.set_image_data_format(_FORMATS[dim_ordering])

@@ -1,0 +1,2 @@
+def with_old_positions(path, value):
+    return value

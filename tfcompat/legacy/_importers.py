@@ -1,0 +1,60 @@
+"""Decides who is old code, and so sees 1.15, and who keeps the real TensorFlow."""
+
+from __future__ import annotations
+
+import functools
+from types import FrameType
+
+from tfcompat._rules.legacy import MODERN, MODERN_SINCE
+from tfcompat.legacy import _installation
+
+# These import a module on behalf of their caller.
+_MIDDLEMEN = frozenset(
+    "_frozen_importlib _frozen_importlib_external importlib lazy_loader mock pickle pkgutil pydoc runpy six "
+    "unittest".split()
+)
+_HOOK = "tfcompat.legacy._imports"
+_LAZY_LOADER = "tensorflow.python.util.lazy_loader"
+
+_named: list[str] = []
+
+
+def add_modern(packages: list[str]) -> None:
+    for package in packages:
+        if not isinstance(package, str) or not all(part.isidentifier() for part in package.split(".")):
+            raise ValueError(f"a modern package is named as it is imported, such as my_package: {package!r}")
+    _named.extend(package for package in packages if package not in _named)
+    _is_modern.cache_clear()
+
+
+def named_modern() -> list[str]:
+    return list(_named)
+
+
+def is_old(frame: FrameType | None, imported: str = "") -> bool:
+    """Whether the code that runs in this frame, or for which it acts, is old."""
+    while frame is not None:
+        name = str(frame.f_globals.get("__name__"))
+        acts_for_caller = (
+            name == _HOOK
+            or name.partition(".")[0] in _MIDDLEMEN
+            or (name == _LAZY_LOADER and imported.startswith("tensorflow.contrib"))
+        )
+        if not acts_for_caller:
+            return not _is_modern(name)
+        frame = frame.f_back
+    return True
+
+
+@functools.lru_cache(maxsize=None)
+def _is_modern(module: str) -> bool:
+    package = module.partition(".")[0]
+    if package in MODERN or any(f"{module}.".startswith(f"{name}.") for name in _named):
+        return True
+    return package in MODERN_SINCE and _is_recent(package)
+
+
+@functools.lru_cache(maxsize=None)
+def _is_recent(package: str) -> bool:
+    release = _installation.release_of(package)
+    return release is None or release >= MODERN_SINCE[package]

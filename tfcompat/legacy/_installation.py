@@ -1,0 +1,91 @@
+"""What the view needs installed, found without importing any of it."""
+
+from __future__ import annotations
+
+import functools
+import importlib.util
+import os
+import re
+import sys
+
+from tfcompat import versions
+from tfcompat._rules.legacy import EXTRA, FIRST_RELEASE, INSTALL_COMMAND
+from tfcompat.legacy import SetupError
+
+_FIRST_WITH_KERAS_3 = (2, 16)
+
+
+def release_of(distribution: str) -> tuple[int, ...] | None:
+    from tfcompat._installed import metadata
+
+    try:
+        return tuple(map(int, re.findall(r"\d+", metadata.version(distribution))[:2]))
+    except metadata.PackageNotFoundError:
+        return None
+
+
+@functools.lru_cache(maxsize=None)
+def tensorflow_release() -> tuple[int, ...]:
+    try:
+        release = versions.tf_version()[:2]
+    except ModuleNotFoundError:
+        raise SetupError(
+            f"tfcompat.legacy needs TensorFlow {dotted(FIRST_RELEASE)} or later, and {sys.executable} has none. "
+            f"Install it, then run `{INSTALL_COMMAND}`."
+        ) from None
+    if release < FIRST_RELEASE:
+        advice = "Run the program with plain `python`." if release < (2,) else "Upgrade TensorFlow."
+        raise SetupError(
+            f"tfcompat.legacy needs TensorFlow {dotted(FIRST_RELEASE)} or later, not {dotted(release)}. {advice}"
+        )
+    return release
+
+
+def keras_package() -> str:
+    """The package that holds Keras 2."""
+    return "tf_keras" if tensorflow_release() >= _FIRST_WITH_KERAS_3 else "keras"
+
+
+def is_tensorflow_loaded() -> bool:
+    return "tensorflow" in sys.modules
+
+
+def select_keras_2() -> None:
+    """Have TensorFlow use Keras 2, or raise SetupError without changing anything."""
+    needed = [keras_package(), "tensorflow_estimator", "tf_slim", "six"]
+    missing = [name for name in needed if name not in sys.modules and importlib.util.find_spec(name) is None]
+    if missing:
+        raise SetupError(
+            f"tfcompat.legacy needs the `{EXTRA}` extra ({', '.join(missing)} missing). "
+            f"Run `{INSTALL_COMMAND}`; it leaves your TensorFlow as it is."
+        )
+    separate = keras_package() == "tf_keras"
+    if separate:
+        _check_tf_keras_matches()
+        _check_keras_3_is_not_loaded()
+    os.environ["TF_USE_LEGACY_KERAS"] = "1" if separate else "0"
+
+
+def _check_tf_keras_matches() -> None:
+    release = release_of("tf-keras")
+    if release is not None and release != tensorflow_release():
+        raise SetupError(
+            f"tf-keras {dotted(release)} does not match TensorFlow {dotted(tensorflow_release())}. "
+            f"Run `{INSTALL_COMMAND}`."
+        )
+
+
+def _check_keras_3_is_not_loaded() -> None:
+    chose_keras_3 = is_tensorflow_loaded() and not getattr(
+        sys.modules["tensorflow"], "_tf_uses_legacy_keras", 1
+    )
+    if "keras" in sys.modules or chose_keras_3:
+        raise SetupError(
+            "Keras 3 was loaded before tfcompat.legacy.enable(), and cannot be unloaded (importing TensorFlow "
+            "loads it). Call enable() before the first import of TensorFlow, Keras or a library that uses them, "
+            "or start the program with `tfcompat run`. In a notebook, restart the kernel first."
+        )
+
+
+def dotted(release: tuple[int, ...]) -> str:
+    return ".".join(map(str, release))

@@ -1,0 +1,85 @@
+"""1.15's op seeds. Given only a graph seed, it seeded a random op with the count of ops made before it."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import weakref
+from typing import Any, Callable, Iterator
+
+import tensorflow.compat.v1 as tf
+import tensorflow.compat.v2 as tf2
+from tensorflow.python.framework import random_seed
+from tensorflow.python.ops import nn_ops, random_ops
+
+# For each graph, how many more ops 1.15 would have made by now.
+_corrections: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
+
+
+class _OpCounts:
+    """Takes the place of the dictionary in which TensorFlow 2 counts each graph's random ops."""
+
+    def __getitem__(self, graph: Any) -> int:
+        return graph.version + _corrections.get(graph, 0)
+
+    def setdefault(self, graph: Any, default: int) -> int:
+        return self[graph]
+
+    def __setitem__(self, graph: Any, count: int) -> None:
+        """The count follows from the graph, so there is nothing to store."""
+
+
+def derive_from_op_count() -> None:
+    random_seed._graph_to_seed_dict = _OpCounts()
+    _scale_uniform_always()
+    nn_ops._dropout = _counted_as_before(nn_ops._dropout)
+
+
+def _correct(ops: int) -> None:
+    if not tf.executing_eagerly():
+        graph = tf.get_default_graph()
+        _corrections[graph] = _corrections.get(graph, 0) + ops
+
+
+@contextlib.contextmanager
+def uncounted() -> Iterator[None]:
+    """Keep ops that 1.15 did not make from shifting later seeds."""
+    graph = tf.get_default_graph()
+    before = graph.version
+    yield
+    _correct(before - graph.version)
+
+
+def _scale_uniform_always() -> None:
+    """TensorFlow 2 leaves out the ops that scale to [0, 1), unless the bounds are given as floats."""
+    original = random_ops.random_uniform
+
+    @functools.wraps(original)
+    def random_uniform(
+        shape: Any,
+        minval: Any = 0,
+        maxval: Any = None,
+        dtype: Any = tf.float32,
+        seed: Any = None,
+        name: Any = None,
+    ) -> Any:
+        if isinstance(minval, int) and tf.as_dtype(dtype).is_floating and not tf.executing_eagerly():
+            minval = float(minval)
+        return original(shape, minval, maxval, dtype, seed, name)
+
+    random_ops.random_uniform = tf.random_uniform = tf.random.uniform = tf2.random.uniform = random_uniform
+
+
+def _counted_as_before(dropout: Callable[..., Any]) -> Callable[..., Any]:
+    """Dropout now scales before it draws the mask, and does so in fewer ops."""
+
+    @functools.wraps(dropout)
+    def counted(x: Any, rate: Any, **options: Any) -> Any:
+        is_number = not tf.is_tensor(rate)
+        before_the_draw, after = (0, 0) if is_number and rate == 0 else (-1, 4) if is_number else (-3, 5)
+        _correct(before_the_draw)
+        result = dropout(x=x, rate=rate, **options)
+        _correct(after)
+        return result
+
+    return counted
