@@ -1,0 +1,140 @@
+"""Find the scripts and notebooks under the paths that a user gives."""
+
+from __future__ import annotations
+
+import os
+from fnmatch import fnmatchcase
+from typing import Callable, Iterable, Iterator, Sequence
+
+_SUFFIXES = (".py", ".ipynb")
+_NEVER_SOURCE = frozenset(
+    ".git .hg .svn .tox .nox .eggs .ipynb_checkpoints __pycache__ node_modules site-packages".split()
+)
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "bin/activate_this.py", "Scripts/activate_this.py")
+
+
+def find_files(
+    paths: Iterable[str], *, exclude: Sequence[str] = (), on_error: Callable[[str, str], None]
+) -> Iterator[str]:
+    """Each real file once, spelled from the path as given. Only ``exclude`` can rule out a given path."""
+    seen = set()
+    for given in map(os.fspath, paths):
+        if not os.path.exists(given):
+            on_error(
+                given, "a broken symbolic link" if os.path.islink(given) else "no such file or directory"
+            )
+        elif not any(_is_excluded(path, exclude) for path in _with_parents_in_project(given)):
+            for path in _walk(given, exclude, on_error) if os.path.isdir(given) else [given]:
+                real = os.path.realpath(path)
+                if real not in seen:
+                    seen.add(real)
+                    yield path
+
+
+def _walk(root: str, exclude: Sequence[str], on_error: Callable[[str, str], None]) -> Iterator[str]:
+    pending: list[tuple[str, frozenset[str] | None]] = [(root, None)]
+    while pending:
+        folder, ignored = pending.pop()
+        try:
+            with os.scandir(folder) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+        except OSError as error:
+            on_error(folder, error.strerror or str(error))
+            continue
+        names = {entry.name for entry in entries}
+        if ".git" in names or (ignored is None and (folder is root or ".gitignore" in names)):
+            ignored = _ignored_by_git(folder)
+
+        folders = []
+        for entry in entries:
+            path = entry.name if folder == "." else entry.path
+            if (ignored and os.path.normpath(path) in ignored) or _is_excluded(path, exclude):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                if entry.name not in _NEVER_SOURCE and not _is_environment(path):
+                    folders.append((path, ignored))
+            elif entry.name.lower().endswith(_SUFFIXES) and not entry.name.startswith(("._", ".#")):
+                yield path  # But not macOS's resource forks or Emacs's locks.
+        pending += reversed(folders)
+
+
+def _is_environment(folder: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, mark)) for mark in _ENVIRONMENT_MARKS)
+
+
+def _with_parents_in_project(path: str) -> Iterator[str]:
+    """``path``, and the folders between it and the current one."""
+    path, here = os.path.abspath(path), os.getcwd()
+    while path != here:
+        yield path
+        path = os.path.dirname(path)
+        if not path.startswith(os.path.join(here, "")) or path == os.path.dirname(path):
+            return
+
+
+def _is_excluded(path: str, patterns: Sequence[str]) -> bool:
+    """A pattern without a slash is for the last name; one with a slash, for the end of the path."""
+    if not patterns:
+        return False
+    whole = os.path.abspath(path).replace(os.sep, "/")
+    for pattern in patterns:
+        if pattern.startswith(("./", "../")) or os.path.isabs(pattern):
+            subject, pattern = whole, os.path.abspath(pattern).replace(os.sep, "/")
+        elif "/" in pattern.rstrip("/"):
+            subject, pattern = whole, "*/" + pattern.rstrip("/")
+        else:
+            subject, pattern = os.path.basename(whole), pattern.rstrip("/")
+        if subject == pattern or fnmatchcase(subject, pattern):
+            return True
+    return False
+
+
+def _ignored_by_git(folder: str) -> frozenset[str] | None:
+    """The ignored paths below ``folder``, as git itself judges; None where it has nothing to say."""
+    import tempfile
+
+    if _in_repository(folder):
+        return _ask_git(folder)
+    if not os.path.exists(os.path.join(folder, ".gitignore")):
+        return None
+    with tempfile.TemporaryDirectory() as empty:  # An unpacked archive: lend it an empty repository.
+        if _git(empty, "init", "--quiet", "--bare", ".") is None:
+            return None
+        return _ask_git(folder, "--git-dir", empty, "--work-tree", ".")
+
+
+def _in_repository(folder: str) -> bool:
+    folder = os.path.realpath(folder)
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == os.path.dirname(folder):
+            return False
+        folder = os.path.dirname(folder)
+    return True
+
+
+def _ask_git(folder: str, *options: str) -> frozenset[str] | None:
+    listing = _git(
+        folder, *options, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
+    )
+    if listing is None:
+        return None
+    names = [os.fsdecode(name) for name in listing.split(b"\0") if name]
+    if "./" in names:  # The user asked for an ignored folder by name.
+        return frozenset()
+    return frozenset(os.path.normpath(os.path.join(folder, name)) for name in names)
+
+
+def _git(folder: str, *arguments: str) -> bytes | None:
+    import subprocess
+
+    # A hook's variables would point git at another repository, and a configured monitor is a program to run.
+    hooks_set = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    environment = {name: value for name, value in os.environ.items() if name not in hooks_set}
+    command = ["git", "-c", "core.fsmonitor=false", *arguments]
+    try:
+        result = subprocess.run(
+            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+        )
+    except OSError:
+        return None
+    return None if result.returncode else result.stdout

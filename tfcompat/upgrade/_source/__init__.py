@@ -1,0 +1,41 @@
+"""Read a user's file into a syntax tree, and write edits back with every other byte kept."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from tfcompat.upgrade._source._base import Edit, Source
+from tfcompat.upgrade._source._limits import (
+    MAX_CODE_BYTES,
+    MAX_DEPTH,
+    MAX_NOTEBOOK_BYTES,
+    Unreadable,
+    check_size,
+    deep_recursion,
+)
+from tfcompat.upgrade._source._script import Script
+
+__all__ = ["MAX_DEPTH", "Edit", "Source", "Unreadable", "deep_recursion", "parse_source", "read_source"]
+
+
+def parse_source(data: bytes | str, *, notebook: bool = False) -> Source:
+    if not notebook:
+        return Script(data)
+    from tfcompat.upgrade._source._notebook import Notebook
+
+    return Notebook(data)
+
+
+def read_source(path: str | os.PathLike[str]) -> Source:
+    notebook = os.fspath(path).lower().endswith(".ipynb")
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
+            raise Unreadable("not a regular file")
+        check_size(status.st_size, MAX_NOTEBOOK_BYTES if notebook else MAX_CODE_BYTES)
+        with open(path, "rb") as stream:
+            data = stream.read()
+    except OSError as error:
+        raise Unreadable(error.strerror or str(error)) from None
+    return parse_source(data, notebook=notebook)
