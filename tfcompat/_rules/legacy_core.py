@@ -27,6 +27,17 @@ CORE: dict[str, dict[str, str]] = {
     "compat.v2.optimizers": {"tensorflow.compat.v2.keras.optimizers": "*"},
     "config": {f"{_ADAPTED}.eager": "experimental_list_devices=list_devices"},
     "examples.tutorials.mnist.input_data": MNIST,
+    # Names that were renamed or reshaped as well, which the history cannot follow.
+    "python.eager.context": {f"{_ADAPTED}.eager": "list_devices"},
+    "python.eager.function": {f"{_ADAPTED}.eager": "defun"},
+    "python.framework.tensor_shape": {f"{_ADAPTED}.framework": "matrix scalar vector"},
+    "python.ops.variable_scope": {"tensorflow.python.ops.ref_variable": "default_variable_creator"},
+    "python.util.nest": {"tensorflow.nest": "is_sequence=is_nested"},
+    "python.data.util.nest": {"tensorflow.python.data.util.nest": "is_sequence=is_nested"},
+    **{
+        f"python.training.tracking.{old}": {f"tensorflow.python.{new}": "*"}
+        for old, new in [("base", "trackable.base"), ("util", "checkpoint.checkpoint")]
+    },
     "python.keras.optimizers": {
         "tf_keras.src.optimizers.optimizer_v1": f"{_OPTIMIZERS} TFOptimizer adadelta adagrad adam adamax nadam "
         "rmsprop sgd"

@@ -1,4 +1,4 @@
-"""Parts of ``tf.contrib.framework`` whose successors take other arguments."""
+"""Parts of ``tf.contrib.framework`` and ``tensorflow.python.framework`` that were reshaped since."""
 
 from __future__ import annotations
 
@@ -72,3 +72,15 @@ def with_shape(expected_shape: Any, tensor: Any) -> Any:
 
 def with_same_shape(expected_tensor: Any, tensor: Any) -> Any:
     return with_shape(tf.shape(expected_tensor), tensor)
+
+
+def scalar() -> Any:
+    return tf.TensorShape([])
+
+
+def vector(length: Any) -> Any:
+    return tf.TensorShape([length])
+
+
+def matrix(rows: Any, cols: Any) -> Any:
+    return tf.TensorShape([rows, cols])
