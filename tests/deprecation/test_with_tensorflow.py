@@ -1,0 +1,204 @@
+import functools
+import inspect
+
+import pytest
+
+from tests.deprecation.support import places, recorded, warned
+from tests.support import import_tensorflow
+from tfcompat.deprecation import (
+    DeprecatedAPIWarning,
+    deprecated,
+    deprecated_alias,
+    deprecated_arg_values,
+    deprecated_args,
+    renamed_args,
+)
+from tfcompat.versions import keras_matches
+
+tf = import_tensorflow()
+
+import numpy as np  # noqa: E402
+from tensorflow.python.util import tf_inspect  # noqa: E402
+
+pytestmark = pytest.mark.filterwarnings("ignore::tfcompat.deprecation.DeprecatedAPIWarning")
+old = deprecated(None, "Go.", warn_once=False)
+
+
+@pytest.fixture(autouse=True)
+def strict_conversion(monkeypatch):
+    monkeypatch.setenv("AUTOGRAPH_STRICT_CONVERSION", "1")
+
+
+def marked_line(function):
+    lines, first = inspect.getsourcelines(function)
+    return __file__, first + next(i for i, line in enumerate(lines) if line.endswith("# blamed\n"))
+
+
+def magnitude(x, scale=1.0):
+    if x < 0:
+        x = -x
+    return x * scale
+
+
+@pytest.mark.parametrize(
+    "decorate",
+    [
+        old,
+        deprecated_args(None, "Go.", "x", warn_once=False),
+        deprecated_arg_values(None, "Go.", False, scale=2.0),
+        lambda f: deprecated_alias("a", "b", f, warn_once=False),
+        lambda f: old(functools.partial(f)),
+        lambda f: old(tf.function(f)),
+    ],
+)
+def test_a_tensor_if_converts_and_the_callers_line_is_blamed(decorate):
+    function = decorate(magnitude)
+
+    def caller(x):
+        if x < 100:
+            x = function(x, scale=2.0)  # blamed
+        return x
+
+    with recorded() as seen:
+        assert tf.function(caller)(tf.constant(-3.0)).numpy() == 6
+    assert places(seen) == [marked_line(caller)]
+
+
+@pytest.mark.parametrize("target", [magnitude, functools.partial(magnitude, scale=1.0)])
+def test_tf_function_directly_over_a_deprecation(target):
+    def caller():
+        return tf.function(old(target))(tf.constant(-3.0))  # blamed
+
+    with recorded() as seen:
+        assert caller().numpy() == 3
+    assert places(seen) == [marked_line(caller)]
+
+
+@pytest.mark.parametrize("autograph", [True, False])
+def test_defaults_that_tf_function_fills_in_are_untouched(autograph):
+    @deprecated_args(None, "Go.", "shift", warn_once=False)
+    @deprecated_arg_values(None, "Go.", False, mode="old")
+    def function(x, shift=0, mode="old"):
+        return x + shift
+
+    traced, x = tf.function(function, autograph=autograph), tf.constant(1)
+    assert [warned(traced, x), warned(traced, x, 1)] == [0, 1]
+    assert warned(tf.function(lambda: function(x, 0, "old"), autograph=autograph)) == 2
+
+
+def test_to_graph_and_other_ways_in():
+    renamed = renamed_args(None, {"factor": "scale"})(magnitude)
+    box = deprecated_alias("Old", "dict", dict)
+
+    @old
+    def pair(x):
+        yield x
+
+    def caller(x):
+        return renamed(box(x=next(pair(x)))["x"], factor=2.0)  # blamed
+
+    with recorded() as seen, tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        assert session.run(tf.autograph.to_graph(caller)(tf.constant(-3.0))) == 6
+    assert places(seen) == [marked_line(caller)] * 3
+
+
+def test_an_error_filter_under_tf_function():
+    with recorded("error"), pytest.raises(DeprecatedAPIWarning):
+        tf.function(old(magnitude))(tf.constant(1.0))
+
+
+def test_over_a_tf_function_method_with_variables():
+    class Counter(tf.Module):
+        count = None
+
+        @deprecated_args(None, "Go.", "step", warn_once=False)
+        @tf.function
+        def add(self, step=1):
+            if self.count is None:
+                self.count = tf.Variable(0)
+            return self.count.assign_add(step)
+
+    first, second = Counter(), Counter()
+    assert [warned(first.add), warned(second.add, 5)] == [0, 1]
+    assert [first.count.numpy(), second.count.numpy()] == [1, 5]
+
+
+@pytest.mark.parametrize(
+    "reference, given, expected",
+    [
+        (0, np.zeros(3), 0),
+        (0, np.zeros(1), 0),
+        (0, np.float32(0), 1),
+        (0, tf.constant(0), 1),
+        (0, tf.Variable(0), 1),
+        (0, tf.constant([0, 0]), 0),
+        (None, tf.constant([0, 0]), 0),
+        ("same", np.zeros(3), 0),
+        ([1, 2], np.array([1, 2]), 1),
+        ([1, 2], [np.ones(2), np.ones(2)], 0),
+        (np.array([1, 2]), tf.constant([1, 2]), 1),
+        (np.array([1, 2]), [1, 3], 0),
+        (tf.constant([1, 2]), [1, 2], 1),
+        (tf.float16, tf.float16, 1),
+        (tf.float16, tf.float32, 0),
+        (0, tf.ragged.constant([[0], []]), 0),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_arrays_and_tensors_as_values(reference, given, expected):
+    assert warned(deprecated_arg_values(None, "Go.", x=reference)(lambda x: x), given) == expected
+    assert warned(deprecated_args(None, "Go.", ("x", reference))(lambda x: x), given) == 1 - expected
+
+
+def test_a_symbolic_tensor_adds_no_op():
+    with tf.Graph().as_default() as graph:
+        for shape in ([], None):
+            given = tf.compat.v1.placeholder(tf.int32, shape)
+            assert warned(deprecated_arg_values(None, "Go.", x=0)(lambda x: x), given) == 0
+    assert len(graph.get_operations()) == 2
+
+
+class Scale(tf.keras.layers.Layer):
+    @renamed_args(None, {"gain": "factor"})
+    def __init__(self, factor=1.0, **kwargs):
+        super().__init__(**kwargs)
+        self.factor = factor
+
+    @old
+    def call(self, x, training=None):
+        if tf.reduce_sum(x) < 0:
+            x = -x
+        return x * (self.factor if training else 1.0)
+
+    def compute_output_shape(self, shape):
+        return shape
+
+    def get_config(self):
+        return {**super().get_config(), "factor": self.factor}
+
+
+def test_a_keras_layer():
+    alias = deprecated_alias("Gain", "Scale", Scale)
+    assert tf_inspect.getfullargspec(alias.__init__) == tf_inspect.getfullargspec(Scale.__init__)
+    config = tf.keras.layers.serialize(alias(gain=3.0))
+    assert config["class_name"] == "Scale"
+
+    saved_long_ago = {"class_name": "Gain", "config": config["config"]}
+    layer = tf.keras.layers.deserialize(saved_long_ago, custom_objects={"Gain": alias})
+    assert type(layer) is Scale
+
+    inputs = tf.keras.Input((1,))
+    model = tf.keras.Model(inputs, layer(inputs))
+    x = -tf.ones((1, 1))
+    assert model(x, training=True).numpy().item() == 3
+    assert tf.function(lambda x: layer.call(x))(x).numpy().item() == 1
+    if keras_matches("<3"):  # Keras 3 converts no layer's call, decorated or not.
+        assert model.predict(x.numpy(), verbose=0).item() == 1
+
+
+def test_subclassing_an_alias_of_a_keras_layer():
+    class Wide(deprecated_alias("Linear", "Dense", tf.keras.layers.Dense)):
+        def __init__(self):
+            super().__init__(4)
+
+    assert tuple(Wide()(tf.ones((1, 2))).shape) == (1, 4)

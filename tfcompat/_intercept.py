@@ -1,0 +1,125 @@
+"""Wrappers that look at a call's arguments first, and otherwise behave as what they wrap."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import types
+from typing import Any, Callable, Dict, Tuple
+
+from tfcompat._autograph import run_unconverted
+from tfcompat.decorators import TFDecorator, _mark, make_decorator
+
+# It gets the call's own tuple and dict, and may edit the dict.
+Check = Callable[[Tuple[Any, ...], Dict[str, Any]], None]
+
+
+def intercept(target: Any, check: Check, name: str, doc: str = "") -> Any:
+    """A decorator of ``target``, called ``name``, that runs ``check`` at each call."""
+    run_unconverted(check)
+    if type(target) is not types.FunctionType or _deferred_code(target):
+        return _Proxy(target, check, name, doc)
+
+    # AutoGraph converts this, and through it the target; so it holds nothing else.
+    def wrapper(*args: object, **kwargs: object) -> object:
+        check(args, kwargs)
+        return record._decorated_target(*args, **kwargs)
+
+    record = vars(make_decorator(target, wrapper, name, doc))["_tf_decorator"]
+    return wrapper
+
+
+class _Proxy:
+    """The wrapper for what a plain function cannot stand in for.
+
+    Partials and other callable objects keep their attributes and bind, or not, as they did. Generator and
+    coroutine functions are checked when called, where a wrapper of their own kind would run only at the first
+    step, with the caller's line long gone.
+    """
+
+    __qualname__: str
+    _tf_decorator: TFDecorator
+
+    def __init__(self, target: Any, check: Check, name: str, doc: str) -> None:
+        self._check_call = check
+        self.__name__ = self.__qualname__ = name_of(target)
+        _mark(self, TFDecorator(name, target, doc))
+        code = _deferred_code(target)
+        if code:
+            vars(self).update(
+                __code__=code,
+                __defaults__=None,
+                __kwdefaults__=None,
+                __closure__=None,
+                __globals__=getattr(target, "__globals__", {}),
+                __annotations__=getattr(target, "__annotations__", {}),
+            )
+            run_unconverted(self)  # AutoGraph converts neither kind, and must not trust __code__.
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        # inspect reads the kind from __code__, but only of what isinstance takes for a function.
+        return types.FunctionType if "__code__" in vars(self) else _Proxy
+
+    def __call__(*args: Any, **kwargs: Any) -> Any:
+        # No named `self`: the target may have a keyword of that name.
+        args[0]._check_call(args[1:], kwargs)
+        return args[0]._tf_decorator._decorated_target(*args[1:], **kwargs)
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        record, check = self._tf_decorator, self._check_call
+        target = record.decorated_target
+        if instance is None or not hasattr(type(target), "__get__"):
+            return self
+        bound = type(target).__get__(target, instance, owner)
+        if bound is target:
+            return self
+        if inspect.ismethod(bound) and bound.__func__ is target:
+            return types.MethodType(self, instance)
+        # Such as a tf.function, which keeps one function for each instance.
+        return intercept(
+            bound,
+            lambda args, kwargs: check((instance, *args), kwargs),
+            record.decorator_name,
+            record.decorator_doc,
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") and name != "__isabstractmethod__":
+            raise AttributeError(name)
+        return getattr(self._tf_decorator.decorated_target, name)
+
+    def __reduce__(self) -> str:
+        return self.__qualname__
+
+    def __repr__(self) -> str:
+        return f"<{self._tf_decorator.decorator_name} {self._tf_decorator.decorated_target!r}>"
+
+
+def name_of(target: Any) -> str:
+    """What to call a callable in a message."""
+    while isinstance(target, functools.partial) and not hasattr(target, "__qualname__"):
+        target = target.func
+    name = getattr(target, "__qualname__", None) or getattr(target, "__name__", None)
+    return name if isinstance(name, str) else type(target).__qualname__
+
+
+def _generator(*args: Any, **kwargs: Any) -> Any:
+    yield
+
+
+async def _coroutine(*args: Any, **kwargs: Any) -> Any:
+    pass
+
+
+async def _async_generator(*args: Any, **kwargs: Any) -> Any:
+    yield
+
+
+def _deferred_code(target: Any) -> types.CodeType | None:
+    """If ``target`` is a generator or coroutine function, a code object of that kind that takes anything."""
+    if inspect.isgeneratorfunction(target):
+        return _generator.__code__
+    if inspect.iscoroutinefunction(target):
+        return _coroutine.__code__
+    return _async_generator.__code__ if inspect.isasyncgenfunction(target) else None
