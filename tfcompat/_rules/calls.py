@@ -27,6 +27,8 @@ def translate_call(
         crossed = [rule for rule in rules if rule.outcome(written_for) == WORKS != rule.outcome(target)]
         args = _keep_old_meaning(crossed, args, kwargs)
     for rule in rules:
+        if rule.only_if and not rule.applies({**dict(zip(rule.parameters, args)), **kwargs}):
+            continue
         if isinstance(rule, RenamedKeyword):
             _rename(rule, kwargs, target)
         elif isinstance(rule, RemovedKeyword) and rule.keyword in kwargs and rule.outcome(target) != WORKS:

@@ -9,7 +9,16 @@ from typing import Iterable
 from .records import Removed, Renamed, Rule
 
 TOPICS = {
-    "first": "First",
+    "arrays": "Arrays, maths and control flow",
+    "checks": "Assertions and tests",
+    "networks": "tf.nn",
+    "inputs": "Images, strings, sparse tensors and data",
+    "training": "Variables, initializers, losses and summaries",
+    "optimizers": "Keras optimizers",
+    "layers": "Keras layers",
+    "models": "Keras models, saving and callbacks",
+    "keras_names": "Keras names that moved or went",
+    "contrib": "tf.contrib and tensorflow.python",
 }
 
 _ROOTS = (
@@ -52,13 +61,14 @@ def canonical(name: str) -> str:
 
 
 def rules_for(name: str, bases: Iterable[str] = ()) -> tuple[Rule, ...]:
-    """The rules on exactly this name, and for a class those that it inherits from its ancestors, ``bases``."""
+    """The rules on exactly this name, and for a class those that it inherits from its ancestors."""
     index = _by_symbol()
-    rules = index.get(canonical(name), ())
-    for base in bases:
-        rules += tuple(
-            rule for rule in index.get(canonical(base), ()) if rule.inherited and rule not in rules
-        )
+    lineage = [canonical(name), *map(canonical, bases)]
+    rules = index.get(lineage[0], ())
+    for base in lineage[1:]:
+        for rule in index.get(base, ()):
+            if rule.inherited and rule not in rules and not any(kind in rule.exempt for kind in lineage):
+                rules += (rule,)
     return rules
 
 

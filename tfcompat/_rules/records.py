@@ -16,10 +16,11 @@ UNKNOWN: Any = type("Unknown", (), {"__repr__": lambda self: "UNKNOWN"})()
 
 
 class Example(NamedTuple):
-    """Code in the old spelling. It sees ``tf`` and ``np``, runs eagerly, and ends in a one-line expression."""
+    """Code in the old spelling. It sees ``tf`` and ``np``, runs eagerly, and ends in an expression."""
 
     code: str
     value: Any
+    since: str = "1.12"  # the first release that has all it uses
 
     @property
     def program(self) -> str:
@@ -46,6 +47,7 @@ class Condition(NamedTuple):
     parameter: str
     test: Callable[[Any], bool] | None = None
     if_omitted: bool = False
+    if_unknown: bool | None = None  # the answer for an UNKNOWN value
 
     def holds(self, arguments: Mapping[str, Any]) -> bool | None:
         if self.parameter not in arguments:
@@ -53,7 +55,7 @@ class Condition(NamedTuple):
         if self.test is None:
             return not self.if_omitted
         value = arguments[self.parameter]
-        return None if value is UNKNOWN else bool(self.test(value))
+        return self.if_unknown if value is UNKNOWN else bool(self.test(value))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,9 +70,13 @@ class Rule:
     parameters: tuple[str, ...] = ()  # the old positional order, without self, as far as the rule needs it
     only_if: tuple[Condition, ...] = ()
     inherited: bool = False  # a rule on a class's constructor that holds for its subclasses too
+    exempt: tuple[str, ...] = ()  # but not for these, nor for theirs
+    never_right: bool = False  # no call that the rule applies to is valid new code
 
-    # Whether the same text is also right, with another meaning, in code written for a later release.
-    ambiguous = False
+    @property
+    def ambiguous(self) -> bool:
+        """Whether the same text is also right, with another meaning, in code written for a later release."""
+        return isinstance(self, (MovedPositionals, ChangedDefault, ChangedMeaning)) and not self.never_right
 
     def outcome(self, where: Platform) -> str:
         """What happens to the old spelling there: WORKS, FAILS or SILENT."""
@@ -127,8 +133,11 @@ class MovedPositionals(Rule):
 
     new_parameters: tuple[str, ...] = ()
     first_moved: int = 0  # calls with no more positionals than this are unaffected
+    telltale: tuple[type, ...] = ()  # a first moved positional of these types fits only the old order
 
-    ambiguous = True
+    def is_evident(self, first_moved_value: Any) -> bool:
+        """Whether this value in the first moved position shows that the call is old code."""
+        return isinstance(first_moved_value, self.telltale)
 
     def _change(self) -> str:
         old, new = (", ".join(names) for names in (self.parameters, self.new_parameters))
@@ -137,30 +146,31 @@ class MovedPositionals(Rule):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ChangedDefault(Rule):
-    """Passing ``keyword=old`` keeps the old meaning. Both defaults are literals."""
+    """Passing ``keyword=old`` keeps the old meaning. Both are literals; ``new`` is UNKNOWN for none."""
 
     keyword: str = ""
     old: Any = None
     new: Any = None
-
-    ambiguous = True
+    old_works: Releases = EVERYWHERE  # elsewhere ``old`` itself has another meaning, and there is only advice
 
     def _change(self) -> str:
+        if self.new is UNKNOWN:
+            return f"`{self.keyword}` became required; it used to be `{self.old!r}`"
         return f"the default of `{self.keyword}` went from `{self.old!r}` to `{self.new!r}`"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ChangedMeaning(Rule):
-    """The name stays and does something else. ``replacement`` takes the old arguments and keeps the meaning."""
+    """The name stays and does something else. ``replacement`` keeps the old arguments and meaning."""
 
     replacement: str | None = None
-
-    ambiguous = True
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RejectedCall(Rule):
     """The name exists, but a call that meets ``only_if`` (any call, without it) raises or is ignored."""
+
+    replacement: str | None = None  # a name that takes the same arguments and gives the same numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)

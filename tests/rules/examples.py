@@ -1,0 +1,96 @@
+"""Runs the rules' examples. As a script it needs only TensorFlow, and works on Python 3.6 too.
+
+``python examples.py PROGRAMS.json RESULTS.json`` runs each program of a mapping by id.
+"""
+
+import json
+import math
+import os
+import sys
+import tempfile
+
+
+def plain(value):
+    """Tensors, arrays, shapes and tuples as lists of Python numbers and strings."""
+    if hasattr(value, "as_list"):
+        value = value.as_list()
+    elif hasattr(value, "numpy"):
+        value = value.numpy()
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    if isinstance(value, bytes):
+        return value.decode()
+    return value if value is None or isinstance(value, (int, float, str)) else repr(value)
+
+
+def same(first, second):
+    if isinstance(first, list) and isinstance(second, list):
+        return len(first) == len(second) and all(map(same, first, second))
+    if isinstance(first, (int, float)) and isinstance(second, (int, float)):
+        return math.isclose(first, second, rel_tol=2e-4, abs_tol=1e-7)
+    return first == second
+
+
+def run(program):
+    """The plain value that a program leaves in ``result``. It runs in an empty folder, where it may write."""
+    home = os.getcwd()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        try:
+            namespace = {"__name__": "example"}
+            exec(compile(program, "<example>", "exec"), namespace)
+            return plain(namespace["result"])
+        finally:
+            os.chdir(home)
+
+
+def attempt(program):
+    try:
+        return {"value": run(program)}
+    except Exception as error:
+        return {"error": f"{type(error).__name__}: {error}"[:300]}
+
+
+def disagreement(rule, where, result):
+    """How a result of ``attempt`` contradicts what the rule says of that platform, or None."""
+    from tfcompat._rules import FAILS, SILENT, UNKNOWN, RemovedKeyword
+
+    expected = rule.outcome(where)
+    if expected == FAILS:
+        return None if "error" in result else f"should fail, and gave {result['value']!r}"
+    if "error" in result:
+        if expected == SILENT and result["error"].startswith("TBNotInstalledError"):
+            return None  # the call reached the new tf.summary, which TensorBoard implements
+        return f"should run, and raised {result['error']}"
+    harmless = isinstance(rule, RemovedKeyword) and rule.can_drop(UNKNOWN)
+    if same(result["value"], rule.example.value) == (expected == SILENT and not harmless):
+        return f"is marked {expected}, and gave {result['value']!r} for {rule.example.value!r}"
+    return None
+
+
+def old_platform(rule):
+    """A platform on which the example works as written: 1.15 or 2.15 if it can be, else the newest."""
+    from tfcompat._rules import WORKS, platform
+
+    first = platform(rule.example.since)
+    releases = [(1, 15), (2, 15), *((2, minor) for minor in range(14, -1, -1)), (1, 14), (1, 13), (1, 12)]
+    if rule.outcome(platform("2.15")) == WORKS and rule.symbols[0].startswith("tf.keras."):
+        releases.remove((1, 15))
+    return next(where for where in map(platform, releases) if where >= first and rule.outcome(where) == WORKS)
+
+
+def main(programs_file, results_file):
+    import tensorflow as tf
+
+    if tf.__version__.startswith("1."):
+        tf.enable_eager_execution()
+    with open(programs_file) as file:
+        results = {key: attempt(program) for key, program in json.load(file).items()}
+    with open(results_file, "w") as file:
+        json.dump(results, file)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

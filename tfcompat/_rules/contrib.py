@@ -1,0 +1,66 @@
+"""The new homes of ``tf.contrib`` and of the ``tensorflow.python`` helpers that libraries import."""
+
+from .platforms import NOWHERE, TF_2, since
+from .records import Rule
+from .tables import Changes, tensorflow_source
+
+
+def in_contrib(path: str) -> Changes:
+    return Changes(tensorflow_source(f"contrib/{path}", "1.15.5"), TF_2)
+
+
+regularizers = in_contrib("layers/python/layers/regularizers")
+framework = in_contrib("framework/__init__")
+nest = Changes(tensorflow_source("python/util/nest"), TF_2)
+
+WEIGHTS = "(tf.constant([[1.0, -2.0], [3.0, -4.0]]))"
+REGULARIZERS = "contrib.{layers,slim,layers.python.layers.regularizers}."
+
+
+def dropin(module: str, code: str, value: object) -> Rule:
+    """TensorFlow still has these modules, so the rule speaks only where a release lacks a member."""
+    return Changes(tensorflow_source(f"python/util/{module}"), NOWHERE).moved(
+        "private-" + module.replace("_", "-"),
+        f"python.util.{module}",
+        f"tfcompat.dropin.{module}",
+        f"from tensorflow.python.util import {module}\n{code}",
+        value,
+        module=True,
+    )
+
+
+# fmt: off
+RULES = [
+    regularizers.moved("contrib-l2-regularizer", REGULARIZERS + "l2_regularizer",
+        "tfcompat.shims.l2_regularizer",
+        "tf.contrib.layers.l2_regularizer(0.1)" + WEIGHTS, 1.5, parameters="scale scope",
+        keywords={"scope": None}, same_positionals=1,
+        advice="Keras's `l2` with the same scale is twice as strong"),
+    regularizers.moved("contrib-l1-regularizer", REGULARIZERS + "l1_regularizer",
+        "tfcompat.shims.l1_regularizer",
+        "tf.contrib.layers.l1_regularizer(scale=0.1, scope='decay')" + WEIGHTS, 1.0, parameters="scale scope",
+        keywords={"scope": None}, same_positionals=1),
+    regularizers.moved("contrib-l1-l2-regularizer", REGULARIZERS + "l1_l2_regularizer",
+        "tfcompat.shims.l1_l2_regularizer",
+        "tf.contrib.layers.l1_l2_regularizer(scale_l2=0.2)" + WEIGHTS, 13.0,
+        parameters="scale_l1 scale_l2 scope", keywords={"scale_l1": "l1", "scale_l2": "l2", "scope": None},
+        same_positionals=2),
+    in_contrib("graph_editor/__init__").moved("contrib-graph-editor", "contrib.graph_editor",
+        "tfcompat.graph_editor",
+        "with tf.Graph().as_default():\n    x = tf.constant(1, name='x')\n    y = tf.identity(x, name='y')\n"
+        "[op.name for op in tf.contrib.graph_editor.get_forward_walk_ops(x.op)]", ["x", "y"], module=True),
+    framework.moved("contrib-nest", "contrib.framework.nest", "nest",
+        "tf.contrib.framework.nest.flatten([1, [2]])", [1, 2], module=True, new_since="1.14",
+        members="flatten map_structure pack_sequence_as assert_same_structure is_nested"),
+    nest.moved("nest-is-sequence", "{contrib.framework,python.util}.nest.is_sequence", "nest.is_nested",
+        "from tensorflow.python.util import nest\nnest.is_sequence([1])", True, fails=since("2.11"),
+        new_since="1.14"),
+    framework.moved("contrib-deprecation", "contrib.framework", "tfcompat.dropin.deprecation",
+        "tf.contrib.framework.deprecated(None, 'Use two.')(lambda: 1)()", 1, module=True,
+        members="deprecated deprecated_args deprecated_arg_values"),
+    dropin("tf_inspect", "tf_inspect.getfullargspec(lambda a, b=1: 0).args", ["a", "b"]),
+    dropin("tf_decorator", "tf_decorator.unwrap(tf_decorator.make_decorator(abs, lambda x: x))[1] is abs",
+        True),
+    dropin("function_utils", "function_utils.fn_args(lambda a, b=1: 0)", ["a", "b"]),
+    dropin("deprecation", "deprecation.deprecated_argument_lookup('axis', None, 'dim', 1)", 1),
+]
