@@ -1,0 +1,1 @@
+"""What tf-slim lacks of ``tf.contrib.training``."""
