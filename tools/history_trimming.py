@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 import sys
 
+from tfcompat._history.packing import pack
+from tfcompat._history.snapshots import reachable
 from tfcompat._history.table import merge
 
 # Second copies of the public modules, and build tools.
@@ -29,27 +31,21 @@ _SELDOM_IMPORTED = re.compile(
     r"|distribute|contrib\.(boosted_trees|tensor_forest|timeseries|labeled_tensor|lite|autograph))\b"
     r"|(tf_)?keras\.(src\.)?(backend\.(tensorflow|common)|ops|applications|dtensor|distribute|testing\w*)\."
 )
+# Inner modules whose underscore names libraries import too.
+_PRIVATE_NAMES_IMPORTED = re.compile(
+    r"tensorflow\.(python\.(ops\.(?!gen_)\w+$|framework|util|layers|training\.\w+$|keras\.(backend|engine))"
+    r"|contrib\.(rnn|seq2seq|legacy_seq2seq|layers|framework|crf)\b)|(tf_)?keras\.(src\.)?(backend|engine)"
+)
 _CALLED_DUNDERS = ("__init__", "__call__")
 _SHARED = {
     "<function>": {"kind": "function"},
     "<classmethod>": {"kind": "classmethod"},
     "<staticmethod>": {"kind": "staticmethod"},
     "<class>": {"kind": "class", "unlisted": True},
+    "<property>": {"kind": "property"},
     "<value>": {"kind": "value"},
     "<module>": {"kind": "module", "unlisted": True},
 }
-
-
-def _reachable(objects: dict, start, follows) -> set[str]:
-    seen, pending = set(start), list(start)
-    while pending:
-        record = objects[pending.pop()]
-        linked = [key for name, key in record.get("members", {}).items() if follows(record, name, key)]
-        for key in [*linked, *record.get("bases", ()), *filter(None, [record.get("type")])]:
-            if key not in seen:
-                seen.add(key)
-                pending.append(key)
-    return seen
 
 
 def _trim_imports(snapshot: dict) -> dict[str, str]:
@@ -73,37 +69,52 @@ def trim(snapshot: dict) -> dict:
         leads_inside = objects[key]["kind"] == "module" and name in ("python", "core", "tools", "compiler")
         return is_offered(record, name, key) and not leads_inside
 
-    public = _reachable(objects, [key for path, key in imports.items() if not _INNER.search(path)], is_api)
+    public = reachable(objects, [key for path, key in imports.items() if not _INNER.search(path)], is_api)
     importable = set(imports.values())
 
     def detail(owner: str, name: str, key: str) -> str:
         """The member's own record, or a shared one that tells only its kind."""
-        kind, in_class = objects[key]["kind"], objects[owner]["kind"] == "class"
-        if key.startswith("<"):
-            return key
+        kind = objects[key]["kind"]
+        if kind == "property":
+            return "<property>"
         if kind == "module":
-            keep = key in public or key in importable
-        elif in_class:
-            keep = is_offered(objects[owner], name, key) and (owner in public or name == "__init__")
-        elif key in public:
-            keep = True
+            keep = (key in public or key in importable) and (owner in public or objects[owner].get("package"))
+        elif objects[owner]["kind"] == "class":
+            keep = is_offered(objects[owner], name, key) and owner in public
         else:
-            is_generated = re.search(r"_eager_fallback$|^_\w+Output$|^_?[A-Z_0-9]+$|^DESCRIPTOR$", name)
-            keep = not (is_generated or objects[key].get("foreign") or _SELDOM_IMPORTED.match(key))
-        return key if keep else f"<{kind}>"
+            is_minor = kind == "value" or objects[key].get("foreign") or _SELDOM_IMPORTED.match(key)
+            keep = key in public or not is_minor
+        return key if keep or key.startswith("<") else f"<{kind}>"
 
-    trimmed = {}
-    for key, record in objects.items():
-        record = trimmed[key] = dict(record)
+    def trimmed_record(key: str, record: dict) -> dict:
+        record, is_module = dict(record), record["kind"] == "module"
+        if is_module and key not in public and not record.get("package") and _SELDOM_IMPORTED.match(key):
+            return _SHARED["<module>"]
         if "members" in record:
+            if is_module:
+                with_private = _PRIVATE_NAMES_IMPORTED.match(key)
+            else:
+                with_private = key in public and not record.get("foreign") and "keras" in key
+            record["public_only"] = not with_private
             record["members"] = {
                 sys.intern(name): sys.intern(detail(key, name, member))
                 for name, member in record["members"].items()
-                if record["kind"] == "module" or not name.startswith("__") or name in _CALLED_DUNDERS
+                if is_kept(name, with_private, is_module)
             }
+            record["assigned"] = [n for n in record.get("assigned", ()) if is_kept(n, with_private, False)]
+            if not is_module and key not in public and _SELDOM_IMPORTED.match(key):
+                record = {**record, "members": {}, "assigned": [], "unlisted": True}
         if "utils._wrap_function" in record.get("wrappers", ()) and "signature" in record:
             _settle_dtensor_wrapper(record)
-    kept = _reachable(trimmed, importable, lambda *_: True)
+        return record
+
+    def is_kept(name: str, with_private: bool, is_module: bool) -> bool:
+        if name.startswith("__"):
+            return is_module or name in _CALLED_DUNDERS
+        return with_private or not name.startswith("_")
+
+    trimmed = {key: trimmed_record(key, record) for key, record in objects.items()}
+    kept = reachable(trimmed, importable)
     failed = {path: "" for path in snapshot["failed"] if not _UNLISTED.match(path)}
     objects = {key: trimmed[key] for key in kept}
     return {"versions": snapshot["versions"], "imports": imports, "failed": failed, "objects": objects}
@@ -138,4 +149,4 @@ def pack_history(recorded: list[tuple[str, int, dict]]) -> bytes:
         unpinned["tensorflow_estimator"] |= (number < (1, 13)) << index
     snapshots = [snapshot for _, _, snapshot in recorded]
     roots = ["tensorflow", *unpinned]
-    return merge(snapshots, package="tensorflow", roots=roots, releases=releases, unpinned=unpinned).pack()
+    return pack(merge(snapshots, package="tensorflow", roots=roots, releases=releases, unpinned=unpinned))

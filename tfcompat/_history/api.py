@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import re
-from typing import TYPE_CHECKING, Any, Mapping, NamedTuple, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Sequence
 
 from tfcompat._history.errors import HistoryError
+from tfcompat._history.packing import PackedTable
 from tfcompat._history.symbol import Symbol, include
 from tfcompat._history.table import FAILED, Table, merge, pairs
 
@@ -41,7 +43,8 @@ class Api:
     def release(self, name: str, keras: int = 3) -> Release:
         """The release called ``name``, or that of which ``name`` is a patch or a candidate."""
         minor = re.match(r"\d+\.\d+(?=$|\.\d|rc|a|b|\.dev)", name)
-        found = [r for r in self.releases if r.name == name or (minor and r.name == minor.group())]
+        found = [release for release in self.releases if release.name == name]
+        found = found or [release for release in self.releases if minor and release.name == minor.group()]
         if not found:
             raise HistoryError(
                 f"{name!r} is not a known release of {self.package}; known are {self.describe(self.all)}"
@@ -91,9 +94,9 @@ class Api:
         return self._modules[path]
 
     def _import(self, path: str, parent: Symbol | None) -> Symbol:
-        targets: dict[int, int] = {}
-        for mask, number in pairs(self.table.imports.get(path, ())):
-            include(targets, number, mask)
+        targets: dict[str, int] = {}
+        for mask, key in pairs(self.table.imports.get(path, ())):
+            include(targets, key, mask)
         unknown = targets.pop(FAILED, 0) | self.unpinned(path)
         present = sum(targets.values())
         if parent is None:
@@ -151,31 +154,35 @@ def _spans(releases: Sequence[Release], mask: int) -> list[str]:
 def tensorflow_api() -> Api:
     """The shipped history of TensorFlow and Keras."""
     path = os.path.join(os.path.dirname(__file__), "data", "tensorflow.bin")
-    return Api(Table.unpack(__loader__.get_data(path)))  # type: ignore[name-defined]  # Reads from a zip too.
+    return Api(PackedTable(__loader__.get_data(path)))  # type: ignore[name-defined]  # Reads from a zip too.
 
 
-def load_snapshots(paths: Sequence[str | os.PathLike[str]]) -> Api:
-    """Snapshot files of one package, oldest first, with one release for each."""
+def load_snapshots(paths: Sequence[str | os.PathLike[str]], *, by_version: bool = False) -> Api:
+    """Snapshot files of one package, with one release for each.
+
+    They are taken to be oldest first, unless ``by_version`` is set and each has a version to sort by.
+    """
     from tfcompat._history.snapshots import read_snapshot
 
-    snapshots = [read_snapshot(path) for path in paths]
-    for path, snapshot in zip(paths, snapshots):
-        if snapshot["package"].partition(".")[0] != snapshots[0]["package"].partition(".")[0]:
+    files = [(os.fspath(path), read_snapshot(path)) for path in paths]
+    package = files[0][1]["package"]
+    for path, snapshot in files:
+        if snapshot["package"] != package:
             raise HistoryError(
-                f"{paths[0]} records {snapshots[0]['package']} but {path} records {snapshot['package']}; "
+                f"{files[0][0]} records {package} but {path} records {snapshot['package']}; "
                 "give snapshots of one package"
             )
-    return api_of(snapshots, [os.fspath(path) for path in paths])
+    if by_version:
+        from packaging.version import InvalidVersion, Version
 
-
-def api_of(snapshots: Sequence[Mapping[str, Any]], fallback_names: Sequence[str]) -> Api:
-    """Each release is named by its version, or by its fallback where that is missing or not its own."""
-    versions = [snapshot["versions"].get(snapshot["package"]) for snapshot in snapshots]
+        with contextlib.suppress(InvalidVersion):
+            files = sorted(files, key=lambda file: Version(file[1]["versions"].get(package) or ""))
+    versions = [snapshot["versions"].get(package) for _, snapshot in files]
     releases = []
-    for version, fallback in zip(versions, fallback_names):
-        name = version if version and versions.count(version) == 1 else fallback
+    for version, (path, _) in zip(versions, files):
+        name = version if version and versions.count(version) == 1 else path
         releases.append(
             {"name": name, "keras": None, "version": version, "keras_version": None, "label": name}
         )
-    roots = sorted({path for snapshot in snapshots for path in snapshot["imports"] if "." not in path})
-    return Api(merge(snapshots, package=snapshots[0]["package"], roots=roots, releases=releases))
+    snapshots = [snapshot for _, snapshot in files]
+    return Api(merge(snapshots, package=package, roots=[package.partition(".")[0]], releases=releases))

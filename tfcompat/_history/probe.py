@@ -277,7 +277,8 @@ class Probe:
         try:
             return importlib.import_module(path)
         except BaseException as error:
-            self.failed[path] = f"{type(error).__name__}: {error}".strip()
+            cause = re.sub(r" \((/|\w:\\).*\)$", "", str(error))  # Without the file of `cannot import name`.
+            self.failed[path] = f"{type(error).__name__}: {cause}".strip()
             return None
         finally:
             os.write(self.progress, b"\n")
@@ -375,7 +376,9 @@ class Probe:
             elif callable(value):
                 members[member] = self.shared("<function>", kind="function")
             elif hasattr(type(value), "__get__") and not _is(value, enum.Enum):
-                members[member] = self.shared("<property>", kind="property")
+                fixed = _is(value, property) and value.fset is None
+                label = "<read-only property>" if fixed else "<property>"
+                members[member] = self.shared(label, kind="property", read_only=fixed)
                 assigned |= _assigned_to_self(_get(value, "fset"))
             else:
                 members[member] = self.shared("<value>", kind="value")
@@ -400,6 +403,7 @@ class Probe:
             binds = hasattr(type(target), "__get__") and not _is(target, types.MethodType, functools.partial)
             module = _text(target, "__module__")
             record.update(kind="function", unbindable=not binds)
+            record["async"] = inspect.iscoroutinefunction(target)
             record["foreign"] = bool(module) and module != "functools" and not self.is_own(module)
             self.describe_call(record, _accepted(target))
         else:

@@ -6,8 +6,9 @@ import difflib
 import re
 from typing import TYPE_CHECKING, Any, Iterator
 
-from tfcompat._history.symbol import Symbol, defining_name
-from tfcompat._history.table import FAILED, pairs
+from tfcompat._history.signature import Signature
+from tfcompat._history.symbol import Symbol
+from tfcompat._history.table import FAILED, defining_name, is_module, pairs
 
 if TYPE_CHECKING:
     from tfcompat._history.api import Api
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 _PRIVATE = re.compile(r"\._(?!_\w*version__$)")
 _TENSORFLOW_PRIVATE = re.compile(
     _PRIVATE.pattern + r"|\.python(\.|$)|^tensorflow_estimator"
-    r"|^tensorflow\.(core|compiler|tools|tsl|security|include|examples|xla_aot_runtime_src)(\.|$)"
+    r"|^tensorflow\.(v\d|core|compiler|tools|tsl|security|include|examples|xla_aot_runtime_src)(\.|$)"
 )
 _NESTED_COMPAT = re.compile(r"\.compat\.v\d\.compat\.v\d")
 _LAST_RESORTS = (".contrib.", ".compat.v", ".raw_ops.", ".experimental")
@@ -25,62 +26,66 @@ class Routes:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._is_tensorflow = api.package.partition(".")[0] == "tensorflow"
-        self._indexes: dict[tuple[int, bool], dict[int, list[str]]] = {}
-        self._by_name: dict[tuple[int, bool], dict[str, dict[str, int]]] = {}
+        self._indexes: dict[tuple[int, bool], dict[str, list[str]]] = {}
+        self._children: dict[str, dict[str, int]] = {}
+        self._by_name: dict[tuple[int, bool], dict[str, dict[str, str]]] = {}
 
     def is_public(self, path: str) -> bool:
         if not self._is_tensorflow:
             return not _PRIVATE.search(path)
+        if _TENSORFLOW_PRIVATE.search(path):
+            return False
         root, dot, rest = path.partition(".")
-        if root in ("keras", "tf_keras") and not self._api.find(f"tensorflow.keras{dot}{rest}").present:
-            return False  # Before 2.13 nothing else tells Keras's inner modules from its API.
-        return not _TENSORFLOW_PRIVATE.search(path)
+        # Before 2.13 nothing else tells Keras's inner modules from its API.
+        return root not in ("keras", "tf_keras") or bool(
+            self._api.find(f"tensorflow.keras{dot}{rest}").present
+        )
 
     def repeats_others(self, path: str) -> bool:
         """Whether the path only leads round to modules that have a shorter one."""
         return self._is_tensorflow and bool(_NESTED_COMPAT.search(path))
 
-    def index(self, bit: int, internal: bool) -> dict[int, list[str]]:
+    def index(self, bit: int, internal: bool) -> dict[str, list[str]]:
         if (bit, internal) not in self._indexes:
-            index: dict[int, list[str]] = {}
-            for path, number in dict.fromkeys(self._walk(bit, internal)):
-                index.setdefault(number, []).append(path)
+            index: dict[str, list[str]] = {}
+            for path, key in dict.fromkeys(self._walk(bit, internal)):
+                index.setdefault(key, []).append(path)
             self._indexes[bit, internal] = index
         return self._indexes[bit, internal]
 
-    def _walk(self, bit: int, internal: bool) -> Iterator[tuple[str, int]]:
+    def _walk(self, bit: int, internal: bool) -> Iterator[tuple[str, str]]:
         table = self._api.table
 
         def is_wanted(path: str) -> bool:
             return (internal or self.is_public(path)) and not self.repeats_others(path)
 
         importable = {
-            path: number
+            path: key
             for path, flat in table.imports.items()
-            for mask, number in pairs(flat)
-            if mask & bit and number != FAILED
+            for mask, key in pairs(flat)
+            if mask & bit and key != FAILED
         }
-        pending = [(path, (number,)) for path, number in importable.items() if is_wanted(path)]
+        pending = [(path, (key,)) for path, key in importable.items() if is_wanted(path)]
         while pending:
             path, chain = pending.pop()
             yield path, chain[-1]
             record = table.record(chain[-1])
             for name, flat in record.get("members", {}).items():
-                for mask, number in pairs(flat):
+                for mask, key in pairs(flat):
                     if mask & bit and is_wanted(f"{path}.{name}"):
                         child = f"{path}.{name}"
-                        yield child, number
-                        is_new = importable.get(child) != number and number not in chain
-                        if is_new and table.is_module(number) and record.get("package", 0) & bit:
+                        yield child, key
+                        is_new = importable.get(child) != key and key not in chain
+                        if is_new and is_module(key) and record.get("package", 0) & bit:
                             # A package offers a module by its own name; `import x as y` is for itself.
-                            own_name = table.record(number)["id"].partition("#")[0].rpartition(".")[2]
+                            own_name = (defining_name(key) or "").rpartition(".")[2]
                             if (own_name == name or own_name.startswith("_")) and len(chain) < 4:
-                                pending.append((child, (*chain, number)))
+                                pending.append((child, (*chain, key)))
 
-    def _target(self, symbol: Symbol, bit: int) -> int | None:
-        for number, mask in symbol.targets.items():
-            if mask & bit and defining_name(self._api.table.record(number)):
-                return number
+    def _target(self, symbol: Symbol, bit: int) -> str | None:
+        for key, mask in symbol.targets.items():
+            if mask & bit and defining_name(key):
+                return key
         return None
 
     def _owning_class(self, path: str, bit: int) -> str | None:
@@ -88,8 +93,8 @@ class Routes:
         kinds = self._api.find(parent).kinds if parent else {}
         return parent if (kinds.get("class", 0) | kinds.get("value", 0)) & bit else None
 
-    def _ranked(self, paths: list[str], asked: str, number: int | None) -> list[str]:
-        origin = None if number is None else defining_name(self._api.table.record(number))
+    def _ranked(self, paths: list[str], asked: str, key: str | None) -> list[str]:
+        origin = None if key is None else defining_name(key)
 
         def rank(path: str) -> tuple[Any, ...]:
             public = self.is_public(path)
@@ -110,11 +115,11 @@ class Routes:
         symbol = self._api.find(path)
         if not symbol.present & bit:
             return []
-        owner, number = self._owning_class(path, bit), self._target(symbol, bit)
+        owner, key = self._owning_class(path, bit), self._target(symbol, bit)
         if owner:
             return [alias + path[len(owner) :] for alias in self.aliases(owner, bit, internal)]
-        known = [] if number is None else self.index(bit, internal).get(number, [])
-        return self._ranked([path, *known], asked or path, number)
+        known = [] if key is None else self.index(bit, internal).get(key, [])
+        return self._ranked([path, *known], asked or path, key)
 
     def moved_to(self, path: str, old: int, new: int, internal: bool) -> list[str]:
         symbol = self._api.find(path)
@@ -126,21 +131,22 @@ class Routes:
             return [member for member in members if self._api.find(member).present & new]
         for candidate in self._successors(symbol, old, new, internal):
             found = self.aliases(candidate, new, internal, asked=path)
+            found = [other for other in found if internal or other == path or self.is_public(other)]
             if found:
                 return found
         return []
 
     def _successors(self, symbol: Symbol, old: int, new: int, internal: bool) -> Iterator[str]:
         """Paths that may hold it on the new release, the surest first."""
-        number = self._target(symbol, old)
+        key = self._target(symbol, old)
         yield self._same_meaning(symbol.path, old, new)
-        if number is None:
+        if key is None:
             return
-        yield from self.index(new, internal).get(number, ())
+        yield from self.index(new, internal).get(key, ())
         for alias in self.aliases(symbol.path, old, False):
             yield self._same_meaning(alias, old, new)
-        if internal and ".contrib." not in symbol.path:
-            yield from self._namesakes(symbol, number, old, new)
+        if (internal or not self._is_tensorflow) and ".contrib." not in symbol.path:
+            yield from self._namesakes(symbol, key, old, new)
 
     def _same_meaning(self, path: str, old: int, new: int) -> str:
         """Across TensorFlow's major versions a public name keeps its meaning only under ``compat``."""
@@ -153,33 +159,33 @@ class Routes:
             return path
         return compat + path[len("tensorflow") :] if api.find(compat).present & new else path
 
-    def _named(self, name: str, bit: int, internal: bool) -> dict[str, int]:
+    def ending_in(self, name: str, bit: int, internal: bool) -> dict[str, str]:
+        """The paths whose last part is ``name``, with their objects' keys."""
         if (bit, internal) not in self._by_name:
             names = self._by_name[bit, internal] = {}
-            for number, paths in self.index(bit, internal).items():
+            for key, paths in self.index(bit, internal).items():
                 for path in paths:
-                    names.setdefault(path.rpartition(".")[2], {})[path] = number
+                    names.setdefault(path.rpartition(".")[2], {})[path] = key
         return self._by_name[bit, internal].get(name, {})
 
-    def _namesakes(self, symbol: Symbol, number: int, old: int, new: int) -> Iterator[str]:
-        """A definition that changed files: new since then, of the same name, kind and leading parameters."""
-        table = self._api.table
-        origin = (defining_name(table.record(number)) or "").split(".")
+    def _namesakes(self, symbol: Symbol, key: str, old: int, new: int) -> Iterator[str]:
+        """A definition that changed files: one of the same name and kind that is new since then."""
+        origin = (defining_name(key) or "").split(".")
         kind = next(kind for kind, mask in symbol.kinds.items() if mask & old)
-        before = symbol.signature(old)
         closeness = {}
-        for path, other in self._named(origin[-1], new, True).items():
-            candidate, record = self._api.find(path), table.record(other)
-            if path != defining_name(record) or not candidate.kinds.get(kind, 0) & new:
+        for path, other in self.ending_in(origin[-1], new, True).items():
+            candidate = self._api.find(path)
+            if path != defining_name(other) or not candidate.kinds.get(kind, 0) & new or kind == "value":
                 continue
-            after = candidate.signature(new)
-            if sum(record["kind"][::2]) & old or (
-                before and after and after.positional[: len(before.positional)] != before.positional
-            ):
+            if sum(self._api.table.record(other)["kind"][::2]) & old:
                 continue
-            shared = len(set(origin) & set(path.split(".")))
-            if kind != "module" or self._holds_most_of(candidate, symbol, old, new):
-                closeness[path] = shared, -path.count(".")
+            if kind == "module":
+                is_alike = self._holds_most_of(candidate, symbol, old, new)
+            else:
+                is_near = kind == "class" or path.split(".")[:3] == origin[:3]
+                is_alike = _extends(symbol.signature(old), candidate.signature(new), 0 if is_near else 2)
+            if is_alike:
+                closeness[path] = len(set(origin) & set(path.split("."))), -path.count(".")
         best = [path for path, score in closeness.items() if score == max(closeness.values())]
         if len(best) == 1:
             yield best[0]
@@ -195,10 +201,9 @@ class Routes:
         found = [root] if root in api.roots else _close_to(root, list(api.roots))
         for name in names:
             found = [step for parent in found[:5] for step in self._near_steps(parent, name, mask)]
-        found = [other for other in found if other != path]
-        if not found and mask:  # Perhaps the right name in the wrong module.
-            found = self.named(path.rpartition(".")[2], mask)
-        return [other for other in found if other != path][:5]
+        elsewhere = self.named(path.rpartition(".")[2], mask)[:3]  # The right name in the wrong module.
+        same_name = [other for other in found if other.lower().endswith(path[path.rfind(".") :].lower())]
+        return [other for other in dict.fromkeys(same_name + elsewhere + found) if other != path][:5]
 
     def _near_steps(self, parent: str, name: str, mask: int) -> list[str]:
         symbol = self._api.find(parent)
@@ -210,21 +215,31 @@ class Routes:
         return [f"{parent}.{other}" for other in _close_to(name, visible)]
 
     def submodules(self, path: str, mask: int) -> list[str]:
-        prefix = path + "."
-        return [
-            other[len(prefix) :]
-            for other, flat in self._api.table.imports.items()
-            if other.startswith(prefix) and "." not in other[len(prefix) :] and sum(flat[::2]) & mask
-        ]
+        if not self._children:
+            for child, flat in self._api.table.imports.items():
+                parent, _, name = child.rpartition(".")
+                self._children.setdefault(parent, {})[name] = sum(flat[::2])
+        return [name for name, where in self._children.get(path, {}).items() if where & mask]
 
-    def named(self, name: str, mask: int) -> list[str]:
-        """Public paths that end in ``name``: of the newest of these releases, else of some older ones."""
-        releases = self._api.releases_in(mask)
-        for release in releases[::-1][:2] + releases[-3::-5]:
-            paths = self._named(name, release.bit, False)
+    def named(self, name: str, mask: int, internal: bool = False) -> list[str]:
+        """Paths that end in ``name``: of the newest of these releases, else of some older ones."""
+        releases = [r for r in self._api.releases_in(mask) if r.label == r.name or r.bit == mask]
+        for release in releases[::-7] + releases[:1] if self._is_tensorflow else releases[::-1]:
+            paths = self.ending_in(name, release.bit, internal)
             if paths:
                 return self._ranked(list(paths), f"{self._api.package}.{name}", None)
         return []
+
+
+def _extends(before: Signature | None, after: Signature | None, fewest: int) -> bool:
+    if before is None or after is None:
+        return False
+    count = len(before.positional)
+    return (
+        count >= fewest
+        and after.positional[:count] == before.positional
+        and after.required == before.required
+    )
 
 
 def _close_to(name: str, names: list[str]) -> list[str]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Any, Callable, Dict
+from typing import Any, Callable, Dict, Iterable, Mapping
 
 from tfcompat._atomic import write_atomically
 from tfcompat._history.errors import HistoryError
 from tfcompat._history.signature import Signature
+from tfcompat._history.table import FLAGS, Record
 
 FORMAT = "tfcompat-snapshot"
 SCHEMA = 1
@@ -30,6 +31,62 @@ def write_snapshot(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
     names = sorted(snapshot, key=lambda name: isinstance(snapshot[name], dict))
     text = "{\n" + ",\n".join(f" {json.dumps(name)}: {section(snapshot[name])}" for name in names) + "\n}\n"
     write_atomically(path, text.encode("ascii"))
+
+
+def reachable(
+    objects: Mapping[str, Record],
+    start: Iterable[str],
+    follows: Callable[[Record, str, str], bool] | None = None,
+) -> set[str]:
+    """The ids that ``start`` leads to, through bases, types and the members that ``follows`` allows."""
+    seen = set(start)
+    pending = list(seen)
+    while pending:
+        record = objects[pending.pop()]
+        members = record.get("members", {}).items()
+        linked = [key for name, key in members if follows is None or follows(record, name, key)]
+        for key in (*linked, *record.get("bases", ()), *filter(None, [record.get("type")])):
+            if key not in seen:
+                seen.add(key)
+                pending.append(key)
+    return seen
+
+
+def public_part(snapshot: Snapshot) -> Snapshot:
+    """Without underscore names, which become unknown rather than absent."""
+    package = snapshot["package"]
+
+    def is_kept(name: str, record: Record) -> bool:
+        return name[0] != "_" or name.endswith("__") or name in record.get("all", ())
+
+    def is_public(path: str) -> bool:
+        return "._" not in path[len(package) :]
+
+    unloaded = {"kind": "module", "unlisted": True}
+    objects = {"<module>": unloaded}
+    for key, record in snapshot["objects"].items():
+        objects[key] = record = dict(record)
+        if "members" in record:
+            record["members"] = {name: to for name, to in record["members"].items() if is_kept(name, record)}
+            record["public_only"] = True
+        for field in ("late", "assigned"):
+            if field in record:
+                record[field] = [name for name in record[field] if is_kept(name, record)]
+    imports = {
+        path: snapshot["imports"][path] if is_public(path) else "<module>"
+        for path in snapshot["imports"]
+        if is_public(path.rpartition(".")[0])
+    }
+    failed = {path: cause for path, cause in snapshot["failed"].items() if is_public(path)}
+    imports.update(
+        {
+            path: "<module>"
+            for path in set(snapshot["failed"]) - set(failed)
+            if is_public(path.rpartition(".")[0])
+        }
+    )
+    kept = reachable(objects, imports.values())
+    return {**snapshot, "imports": imports, "failed": failed, "objects": {key: objects[key] for key in kept}}
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -113,9 +170,7 @@ def _fault(snapshot: Snapshot) -> str | None:
         "type": is_id,
         "signature": _is_signature,
         **dict.fromkeys(("all", "late", "assigned", "wrappers"), _list_of(_is_text)),
-        **dict.fromkeys(
-            ("open", "unlisted", "package", "foreign", "unbindable"), lambda value: isinstance(value, bool)
-        ),
+        **dict.fromkeys(FLAGS, lambda value: isinstance(value, bool)),
     }
     for key, record in objects.items():
         if not isinstance(record, dict) or record.get("kind") not in KINDS:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Iterator, TypeVar
 
 from tfcompat._history.signature import Signature
-from tfcompat._history.table import ASSIGNED, Record, pairs
+from tfcompat._history.table import ASSIGNED, Record, defining_name, pairs
 
 if TYPE_CHECKING:
     from tfcompat._history.api import Api
 
 _Key = TypeVar("_Key")
+_NOTHING: Record = {}
 
 
 def include(masks: dict[_Key, int], key: _Key, mask: int) -> None:
@@ -18,22 +19,17 @@ def include(masks: dict[_Key, int], key: _Key, mask: int) -> None:
         masks[key] = masks.get(key, 0) | mask
 
 
-def defining_name(record: Record) -> str | None:
-    """None for the records that many objects share, such as that of every property."""
-    return None if record["id"].startswith("<") else record["id"].partition("#")[0]
-
-
 class Symbol:
     """``present`` and ``absent`` are the releases where either is certain; on the others it is unknown.
 
-    ``targets`` maps the number of each object that it can be to the releases where it is that one.
+    ``targets`` maps the key of each object that it can be to the releases where it is that one.
     """
 
     def __init__(
         self,
         api: Api,
         path: str,
-        targets: dict[int, int],
+        targets: dict[str, int],
         present: int,
         absent: int,
         *,
@@ -51,33 +47,39 @@ class Symbol:
         self._through_instance = through_instance
         self._is_instance = is_instance
         self._steps: dict[str, Symbol] = {}
+        self._scopes: list[tuple[Record, int, str]] | None = None
         self._signatures: dict[Signature, int] | None = None
 
     def __repr__(self) -> str:
         return f"<Symbol {self.path}: {self._api.describe(self.present)}>"
 
-    def _objects(self) -> Iterator[tuple[int, Record, str, int]]:
-        for number, mask in self.targets.items():
-            record = self._record(number)
+    def _objects(self) -> Iterator[tuple[str, Record, str, int]]:
+        for key, mask in self.targets.items():
+            record = self._record(key)
             for where, kind in pairs(record["kind"]):
                 if where & mask:
-                    yield number, record, kind, where & mask
+                    yield key, record, kind, where & mask
 
-    def _ancestry(self, number: int, mask: int) -> Iterator[tuple[int, int]]:
+    def _ancestry(self, key: str, mask: int) -> Iterator[tuple[str, int]]:
         """A class and its bases, in each release's order of look-up."""
-        yield number, mask
-        for where, bases in pairs(self._record(number).get("bases", ())):
+        yield key, mask
+        for where, bases in pairs(self._record(key).get("bases", ())):
             if where & mask:
                 for base in bases:
                     yield base, where & mask
 
-    def _namespaces(self) -> Iterator[tuple[Record, int, str]]:
+    def _namespaces(self) -> list[tuple[Record, int, str]]:
         """Where attributes are looked up, in order, and how: module, class, instance, value or metaclass."""
-        for number, record, kind, mask in self._objects():
+        if self._scopes is None:
+            self._scopes = list(self._find_namespaces())
+        return self._scopes
+
+    def _find_namespaces(self) -> Iterator[tuple[Record, int, str]]:
+        for key, record, kind, mask in self._objects():
             if kind == "module":
                 yield record, mask, "module"
             if kind == "class":
-                for base, where in self._ancestry(number, mask):
+                for base, where in self._ancestry(key, mask):
                     yield self._record(base), where, "instance" if self._is_instance else "class"
             if kind in ("class", "value") and not self._is_instance:
                 for typed, cls in pairs(record.get("type", ())):
@@ -103,24 +105,31 @@ class Symbol:
         return self._steps[name]
 
     def _look_up(self, name: str) -> Symbol:
-        targets: dict[int, int] = {}
+        targets: dict[str, int] = {}
         roles: dict[str, int] = {}
         found = late = assigned = 0
+        is_state, unrecorded = False, 0
         for record, mask, role in self._namespaces():
-            for where, member in pairs(record.get("members", {}).get(name, ())):
+            flat = record.get("members", _NOTHING).get(name)
+            for where, member in pairs(flat) if flat else ():
                 where &= mask & ~found
                 include(targets, member, where)
                 include(roles, role, where)
                 found |= where
-            late |= mask & record.get("late", {}).get(name, 0)
-            if role in ("instance", "value"):
-                assigned |= mask & record.get("assigned", {}).get(name, 0)
+            if name.startswith("_"):
+                unrecorded |= mask & record.get("public_only", 0)
+            if "late" in record:
+                late |= mask & record["late"].get(name, 0)
+            if role in ("instance", "value") and name in record.get("assigned", ()):
+                assigned |= mask & record["assigned"][name]
+                is_state = True
         include(targets, ASSIGNED, assigned & ~found)
         found |= assigned
-        missing = self._api.all & ~(found | late)
-        if missing:
-            unrecorded = name.startswith("__") or name == "mro"  # Python gives these to everything.
-            missing &= 0 if unrecorded else self.complete & ~self._api.unpinned(self.path)
+        missing = self._api.all & ~(found | late | unrecorded)
+        if is_state or name.startswith("__") or name == "mro":
+            missing = 0  # Other code sets state too, as with Model.history, and Python supplies the rest.
+        elif missing:
+            missing &= self.complete & ~self._api.unpinned(self.path)
         return Symbol(
             self._api,
             f"{self.path}.{name}",
@@ -137,10 +146,10 @@ class Symbol:
         if step not in self._steps:
             attribute, module = self.attr(name), self._api.module(f"{self.path}.{name}")
             imported = module.present & ~attribute.present
-            targets: dict[int, int] = {}
+            targets: dict[str, int] = {}
             for symbol, where in ((attribute, ~imported), (module, imported)):
-                for number, mask in symbol.targets.items():
-                    include(targets, number, mask & where)
+                for key, mask in symbol.targets.items():
+                    include(targets, key, mask & where)
             self._steps[step] = Symbol(
                 self._api,
                 attribute.path,
@@ -156,7 +165,7 @@ class Symbol:
         """What calling it gives, on the releases where it is a class."""
         if "()" not in self._steps:
             classes = 0 if self._is_instance else self.kinds.get("class", 0)
-            targets = {number: mask & classes for number, mask in self.targets.items() if mask & classes}
+            targets = {key: mask & classes for key, mask in self.targets.items() if mask & classes}
             self._steps["()"] = Symbol(
                 self._api, f"{self.path}()", targets, self.present & classes, self.absent, is_instance=True
             )
@@ -205,19 +214,19 @@ class Symbol:
         """Where it is defined, as ``module.name``."""
         return self._named(self.targets)
 
-    def _named(self, numbers: dict[int, int]) -> dict[str, int]:
+    def _named(self, keys: dict[str, int]) -> dict[str, int]:
         names: dict[str, int] = {}
-        for number, mask in numbers.items():
-            name = defining_name(self._record(number))
+        for key, mask in keys.items():
+            name = defining_name(key)
             if name:
                 include(names, name, mask)
         return names
 
-    def _ancestors(self) -> dict[int, int]:
-        ancestors: dict[int, int] = {}
-        for number, mask in self.targets.items():
-            for base, where in self._ancestry(number, mask):
-                if base != number:
+    def _ancestors(self) -> dict[str, int]:
+        ancestors: dict[str, int] = {}
+        for key, mask in self.targets.items():
+            for base, where in self._ancestry(key, mask):
+                if base != key:
                     include(ancestors, base, where)
         return ancestors
 
@@ -234,19 +243,19 @@ class Symbol:
         """The releases where both are known to be one object."""
         return self._shared(self.targets, other)
 
-    def _shared(self, numbers: dict[int, int], other: Symbol) -> int:
+    def _shared(self, keys: dict[str, int], other: Symbol) -> int:
         shared = 0
-        for number, mask in numbers.items():
-            if number in other.targets and defining_name(self._record(number)):
-                shared |= mask & other.targets[number]
+        for key, mask in keys.items():
+            if key in other.targets and defining_name(key):
+                shared |= mask & other.targets[key]
         return shared
 
     def flagged(self, flag: str) -> int:
-        """The releases where it is ``foreign``, a ``package`` or ``unlisted``, or it ``has_all``."""
-        return sum(mask & self._record(number).get(flag, 0) for number, mask in self.targets.items())
+        """The releases where its record has one of ``table.FLAGS``, or ``has_all``."""
+        return sum(mask & self._record(key).get(flag, 0) for key, mask in self.targets.items())
 
     def names(self, *, foreign: bool = True) -> dict[str, int]:
-        """Its members, inherited ones included; without ``foreign``, not those from other packages' classes."""
+        """Its members, inherited ones included; without ``foreign``, none from other packages."""
         names: dict[str, int] = {}
         for record, mask, role in self._namespaces():
             if role == "metaclass":

@@ -1,0 +1,223 @@
+"""``tfcompat why``: the timeline of one name."""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import sys
+import textwrap
+from typing import Iterator, Sequence
+
+from tfcompat import _rules
+from tfcompat._history import Api, HistoryError, Release, Signature, Symbol, load_snapshots, tensorflow_api
+from tfcompat._history.mentions import look_up, paths_meant
+from tfcompat._history.signature_changes import compare_signatures
+
+_WIDTH = 100
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tfcompat why",
+        description="Show which releases have a name, how it changed and where it went. "
+        "Exits 1 if no release has it.",
+    )
+    parser.add_argument(
+        "name",
+        metavar="NAME",
+        nargs="*",
+        help="a name such as tf.nn.dropout, an AttributeError or ImportError line, or - for standard input",
+    )
+    parser.add_argument(
+        "--api",
+        metavar="FILE",
+        nargs="+",
+        action="append",
+        default=[],
+        help="snapshots of another library, to use instead of TensorFlow's history",
+    )
+    return parser
+
+
+def _short(api: Api, path: str) -> str:
+    is_public = api.package == "tensorflow" and path.startswith("tensorflow.") and api.routes.is_public(path)
+    return "tf" + path[len("tensorflow") :] if is_public else path
+
+
+def _listed(api: Api, paths: Sequence[str]) -> str:
+    return ", ".join(_short(api, path) for path in paths)
+
+
+def _wrapped(text: str, first: str = "", indent: int = 2) -> str:
+    return textwrap.fill(
+        text,
+        _WIDTH,
+        initial_indent=first,
+        subsequent_indent=" " * indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _state(api: Api, path: str, symbol: Symbol, bit: int) -> tuple[str, Signature | None]:
+    if not symbol.present & bit:
+        return "absent" if symbol.absent & bit else "not recorded", None
+    kind = next(kind for kind, mask in symbol.kinds.items() if mask & bit)
+    if kind == "module" and api.module(path).absent & bit:
+        kind = "module, as an attribute only: it cannot be imported by this path"
+    elif kind == "module" and api.attribute(path).absent & bit:
+        kind = "module, by import only: it is not an attribute"
+    if kind == "module" and symbol.complete & bit and not any(m & bit for m in symbol.names().values()):
+        kind = "module, empty"
+    return kind, symbol.signature(bit)
+
+
+def _differences(old: Signature, new: Signature) -> list[str]:
+    """As `diff` words them, but with all additions on one line."""
+    messages, added, shifts = [], [], False
+    for kind, breaking, message in compare_signatures(old, new):
+        if kind == "parameter-added" and message.startswith("optional"):
+            added.append(message.split()[2])
+            shifts |= breaking
+        else:
+            messages.append(message)
+    if added:
+        messages.append(f"added {', '.join(added)}" + ", shifting later positionals" * shifts)
+    return messages
+
+
+def _timeline(api: Api, path: str, symbol: Symbol) -> Iterator[str]:
+    states = {release: _state(api, path, symbol, release.bit) for release in api.releases}
+    usual = [release for release in api.releases if release.label == release.name]
+    others = [release for release in api.releases if release not in usual]
+    if all(states[release] == states[api.release(release.name)] for release in others):
+        others = []
+    rows = []
+    for releases in (usual, others):
+        previous = None
+        for (kind, signature), run in itertools.groupby(releases, states.__getitem__):
+            changes = _differences(previous, signature) if previous and signature else []
+            rows.append((api.describe(sum(r.bit for r in run)), f"{kind} {signature or ''}", changes))
+            previous = signature
+    indent = max(len(span) for span, _, _ in rows) + 4
+    for span, text, changes in rows:
+        yield _wrapped(text, f"  {span}".ljust(indent), indent + 4)
+        for message in changes:
+            yield _wrapped(message, " " * (indent + 2) + "- ", indent + 4)
+
+
+def _whereabouts(api: Api, path: str, symbol: Symbol) -> Iterator[str]:
+    usual = [release for release in api.releases if release.label == release.name]
+    having = [release for release in usual if symbol.present & release.bit]
+    if not having:
+        return
+    first, last, newest = having[0], having[-1], usual[-1]
+    if first != usual[0] and symbol.absent & usual[usual.index(first) - 1].bit:
+        yield f"Added in {first.name}."
+    if last == newest:
+        yield from _other_names(api, path, symbol, newest)
+        return
+    gone = usual[usual.index(last) + 1]
+    if symbol.absent & gone.bit:
+        yield f"Removed in {gone.name}."
+    if _name_rule(api, path) is None:  # A rule knows better, and is shown below.
+        yield from _new_homes(api, path, last, newest)
+
+
+def _other_names(api: Api, path: str, symbol: Symbol, newest: Release) -> Iterator[str]:
+    others = [other for other in api.aliases(path, newest.bit) if other != path and ".compat.v2" not in other]
+    if others:
+        yield f"On {newest.name} it is the same object as {_listed(api, others[:4])}."
+    if newest.keras and api.routes.is_public(path) and path.startswith("tensorflow."):
+        twin = api.find(path.replace("tensorflow", "tensorflow.compat.v1", 1))
+        is_replaced = twin.present & ~twin.same_as(symbol) & newest.bit and "module" not in symbol.kinds
+        if is_replaced and symbol.origins and symbol.present & api.between(None, "1.15"):
+            yield f"What it was on 1.x is now {_short(api, twin.path)}."
+
+
+def _new_homes(api: Api, path: str, last: Release, newest: Release) -> Iterator[str]:
+    for release in dict.fromkeys([newest, api.releases[-1]]):
+        homes = api.moved_to(path, last.bit, release.bit, internal=not api.routes.is_public(path))
+        homes = [home for home in homes if ".compat.v2." not in home and home != path]
+        if homes:
+            yield f"On {release.label} it is {_listed(api, homes[:3])}."
+            return
+
+
+def _name_rule(api: Api, path: str) -> _rules.Rule | None:
+    return _rules.name_rule(path) if api.releases[0].keras else None
+
+
+def _rules_on(api: Api, path: str) -> list[_rules.Rule]:
+    if not api.releases[0].keras:
+        return []
+    owner, _, name = path.rpartition(".")
+    found = [*_rules.rules_for(path, _public_bases(api, path)), _name_rule(api, path)]
+    for base in _public_bases(api, owner):
+        found += _rules.rules_for(f"{base}.{name}")
+    return [rule for rule in dict.fromkeys(found) if rule is not None]
+
+
+def _public_bases(api: Api, path: str) -> list[str]:
+    """The classes that it inherits from, among those that rules are about."""
+    cls = api.find(path)
+    if not cls.kinds.get("class"):
+        return []
+    names = {base.rpartition(".")[2] for base in cls.bases}
+    symbols = {symbol for rule in _rules.all_rules() for symbol in rule.symbols}
+    candidates = symbols | {symbol.rpartition(".")[0] for symbol in symbols}
+    return sorted(c for c in candidates if c.rpartition(".")[2] in names and cls.inherits(api.find(c)))
+
+
+def _describe_rule(rule: _rules.Rule, path: str) -> Iterator[str]:
+    yield _wrapped(rule.summary, f"  {rule.id}: ", 4)
+    if isinstance(rule, _rules.Renamed) and rule.module:
+        yield f"    Write {rule.replacement_for(_rules.canonical(path))}."
+    if rule.fails:
+        yield f"    The old spelling fails on {rule.fails}."
+    if rule.silent:
+        yield f"    The old spelling runs but silently differs on {rule.silent}."
+    yield f"    {rule.evidence}"
+
+
+def _explain(api: Api, paths: list[str]) -> tuple[list[str], int]:
+    path = paths[0]
+    symbol, rules = look_up(api, path), _rules_on(api, path)
+    if symbol.present:
+        lines = [_short(api, path), *_timeline(api, path, symbol)]
+        notes = list(_whereabouts(api, path, symbol))
+    else:
+        known = f"{api.package} {api.describe(api.all)}"
+        is_certain = symbol.absent | api.unpinned(path) == api.all
+        lines = [f"{_short(api, path)} is {'not' if is_certain else 'not recorded'} in {known}."]
+        near = api.near(path)
+        notes = [f"Did you mean {_listed(api, near)}?"] if near else []
+    others = [
+        other for other in paths[1:] if not look_up(api, other).same_as(symbol) and ".compat.v" not in other
+    ]
+    if others and symbol.present:
+        notes.append(f"The name also fits {_listed(api, others[:5])}.")
+    if notes:
+        lines += ["", *map(_wrapped, notes)]
+    if rules:
+        lines += ["", "Rules:", *(line for rule in rules for line in _describe_rule(rule, path))]
+    return lines, 0 if symbol.present else 1
+
+
+def main(argv: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse_args(argv)
+    files = [path for group in options.api for path in group]
+    text = " ".join(options.name) or (files.pop() if len(files) > 1 else "")  # --api takes what follows it.
+    if text == "-":
+        text = sys.stdin.buffer.read().decode("utf-8", "replace")
+    if not text.strip():
+        parser.error("give a NAME, such as tf.nn.dropout, or an error line")
+    try:
+        api = load_snapshots(files, by_version=True) if files else tensorflow_api()
+        lines, status = _explain(api, paths_meant(api, text))
+    except HistoryError as error:
+        print(f"tfcompat why: {error}", file=sys.stderr)
+        return 2
+    print(*lines, sep="\n")
+    return status

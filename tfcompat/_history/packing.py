@@ -1,0 +1,102 @@
+"""The shipped form of a table: a header and shards of compressed JSON, so that a query reads only a little.
+
+Only the build of the history and the tfcompat that ships it share this format; it may change at will.
+"""
+
+from __future__ import annotations
+
+import bisect
+import json
+import re
+import zlib
+from typing import Any
+
+from tfcompat._history.table import Record, Table, pairs
+
+_SHARD_BYTES = 100_000
+_HOME = re.compile(r"^tensorflow(_\w+)?\.(python\.|contrib\.(\w+\.python\.)?)?|^tf_|(?<=keras)\.src")
+_NAME_SETS = ("late", "assigned", "exported", "unexported")
+
+
+def _place(key: str) -> str:
+    """Sorts near copies side by side, where they compress: Keras in its four homes, an op and its raw op."""
+    if key.endswith("/") and ("api." in key or "._tf_keras" in key):
+        return f"~{key.rpartition('.')[2]} {key}"
+    return f"{_HOME.sub('', key).replace('_', '').lower().replace('/', '.')} {key}"
+
+
+def _to_json(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+def _shorten(record: Record) -> Record:
+    """Group names by mask and by target, in which ``*`` stands for the name."""
+    short = dict(sorted(record.items()))
+    groups: dict[tuple[str, int], list[str]] = {}
+    for name, flat in sorted(record.get("members", {}).items()):
+        for mask, key in pairs(flat):
+            start, found, end = key.rpartition(f".{name}")
+            groups.setdefault((f"{start}.*{end}" if found else key, mask), []).append(name)
+    if groups:
+        short["members"] = [
+            [target, mask, " ".join(names)] for (target, mask), names in sorted(groups.items())
+        ]
+    for field in _NAME_SETS:
+        masks = record.get(field, {})
+        if masks:
+            short[field] = [
+                [mask, " ".join(sorted(name for name in masks if masks[name] == mask))]
+                for mask in sorted(set(masks.values()))
+            ]
+    return short
+
+
+def _lengthen(record: Record) -> Record:
+    members: dict[str, list[Any]] = {}
+    for target, mask, names in record.get("members", ()):
+        for name in names.split():
+            members.setdefault(name, []).extend((mask, target.replace("*", name)))
+    sets = {
+        field: {name: mask for mask, names in record[field] for name in names.split()}
+        for field in _NAME_SETS
+        if field in record
+    }
+    return {**record, **sets, "members": members}
+
+
+def pack(table: Table) -> bytes:
+    shards: list[dict[str, Any]] = [dict(sorted(table.imports.items()))]
+    starts, size = [], _SHARD_BYTES
+    for key in sorted(table.records, key=_place):
+        if size >= _SHARD_BYTES:
+            shards.append({})
+            starts.append(_place(key))
+            size = 0
+        shards[-1][key] = _shorten(table.records[key])
+        size += len(key) + len(_to_json(shards[-1][key]))
+    blocks = [zlib.compress(_to_json(shard), 9) for shard in shards]
+    offsets = [0]
+    for block in blocks:
+        offsets.append(offsets[-1] + len(block))
+    header = zlib.compress(_to_json({**table.header, "starts": starts, "offsets": offsets}), 9)
+    return len(header).to_bytes(4, "big") + header + b"".join(blocks)
+
+
+class PackedTable(Table):
+    def __init__(self, data: bytes) -> None:
+        end = 4 + int.from_bytes(data[:4], "big")
+        self._blocks = memoryview(data)[end:]
+        self._shards: dict[int, Any] = {}
+        super().__init__(json.loads(zlib.decompress(data[4:end])), {}, {})
+        self.imports = self._shard(0)
+
+    def _shard(self, index: int) -> Any:
+        if index not in self._shards:
+            start, end = self.header["offsets"][index : index + 2]
+            self._shards[index] = json.loads(zlib.decompress(self._blocks[start:end]))
+        return self._shards[index]
+
+    def record(self, key: str) -> Record:
+        if key not in self.records:
+            self.records[key] = _lengthen(self._shard(bisect.bisect(self.header["starts"], _place(key)))[key])
+        return self.records[key]
