@@ -17,7 +17,10 @@ Check = Callable[[Tuple[Any, ...], Dict[str, Any]], None]
 def intercept(target: Any, check: Check, name: str, doc: str = "") -> Any:
     """A decorator of ``target``, called ``name``, that runs ``check`` at each call."""
     run_unconverted(check)
-    if type(target) is not types.FunctionType or _deferred_code(target):
+    code = _deferred_code(target)
+    if code:
+        return _DeferredFunction(target, check, name, doc, code)
+    if type(target) is not types.FunctionType:
         return _Proxy(target, check, name, doc)
 
     # AutoGraph converts this, and through it the target; so it holds nothing else.
@@ -30,13 +33,9 @@ def intercept(target: Any, check: Check, name: str, doc: str = "") -> Any:
 
 
 class _Proxy:
-    """The wrapper for what a plain function cannot stand in for.
+    """Wraps a partial or other callable object, which keeps its attributes and binds, or not, as it did."""
 
-    Partials and other callable objects keep their attributes and bind, or not, as they did. Generator and
-    coroutine functions are checked when called, where a wrapper of their own kind would run only at the first
-    step, with the caller's line long gone.
-    """
-
+    __slots__ = ("__dict__", "__weakref__", "_check_call")  # functools.wraps copies __dict__ outward.
     __qualname__: str
     _tf_decorator: TFDecorator
 
@@ -44,22 +43,6 @@ class _Proxy:
         self._check_call = check
         self.__name__ = self.__qualname__ = name_of(target)
         _mark(self, TFDecorator(name, target, doc))
-        code = _deferred_code(target)
-        if code:
-            vars(self).update(
-                __code__=code,
-                __defaults__=None,
-                __kwdefaults__=None,
-                __closure__=None,
-                __globals__=getattr(target, "__globals__", {}),
-                __annotations__=getattr(target, "__annotations__", {}),
-            )
-            run_unconverted(self)  # AutoGraph converts neither kind, and must not trust __code__.
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        # inspect reads the kind from __code__, but only of what isinstance takes for a function.
-        return types.FunctionType if "__code__" in vars(self) else _Proxy
 
     def __call__(*args: Any, **kwargs: Any) -> Any:
         # No named `self`: the target may have a keyword of that name.
@@ -94,6 +77,28 @@ class _Proxy:
 
     def __repr__(self) -> str:
         return f"<{self._tf_decorator.decorator_name} {self._tf_decorator.decorated_target!r}>"
+
+
+@run_unconverted  # AutoGraph converts neither kind, and must not trust __code__.
+class _DeferredFunction(_Proxy):
+    """Wraps a generator or coroutine function, and passes for one.
+
+    A real one would run its check only at the first step, with the caller's line long gone.
+    """
+
+    __slots__ = ("__code__", "__globals__")
+    __defaults__ = __kwdefaults__ = __closure__ = None
+
+    def __init__(self, target: Any, check: Check, name: str, doc: str, code: types.CodeType) -> None:
+        super().__init__(target, check, name, doc)
+        self.__code__ = code
+        self.__globals__ = getattr(target, "__globals__", {})
+        self.__annotations__ = getattr(target, "__annotations__", {})
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        # inspect reads the kind from __code__, but only of what isinstance takes for a function.
+        return types.FunctionType
 
 
 def name_of(target: Any) -> str:

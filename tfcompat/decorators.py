@@ -16,7 +16,8 @@ _Wrapper = TypeVar("_Wrapper", bound=Callable[..., Any])
 
 _TENSORFLOW_MODULE = "tensorflow.python.util.tf_decorator"
 # The functions in which TensorFlow hands a callable to AutoGraph.
-_AUTOGRAPH_ENTRIES = ("tf_convert", "func_graph_from_py_func", "py_func_from_autograph")
+_AUTOGRAPH_ENTRIES = ("tf_convert", "func_graph_from_py_func", "py_func_from_autograph", "converted_call")
+_UNWRAPPING_MODULES = (".util.tf_decorator", ".util.tf_inspect")
 
 
 def _tensorflow_class() -> type | None:
@@ -101,7 +102,7 @@ def _autograph_is_asking(frame: types.FrameType | None) -> bool:
     closed over would then run it unconverted, and one that calls ``__wrapped__`` would run converted code in
     eager mode too. Taken for a plain function, the wrapper is converted along with all that it calls.
     """
-    while frame is not None and frame.f_globals.get("__name__", "").endswith(".util.tf_decorator"):
+    while frame is not None and frame.f_globals.get("__name__", "").endswith(_UNWRAPPING_MODULES):
         frame = frame.f_back
     return frame is not None and frame.f_code.co_name in _AUTOGRAPH_ENTRIES
 
@@ -168,13 +169,14 @@ def rewrap(decorator_func: Any, previous_target: Any, new_target: Any) -> Any:
     for wrapper, record in layers:
         if record.decorated_target is previous_target:
             record.decorated_target = new_target
-            (wrapper.__func__ if inspect.ismethod(wrapper) else wrapper).__wrapped__ = new_target
+            holder: Any = wrapper.__func__ if inspect.ismethod(wrapper) else wrapper
+            holder.__wrapped__ = new_target
             return decorator_func
     raise ValueError(f"{previous_target!r} is not among the targets of {decorator_func!r}")
 
 
 def _layers(wrapper: Any) -> tuple[list[tuple[Any, TFDecorator]], Any]:
-    layers = {}
+    layers: dict[int, tuple[Any, TFDecorator]] = {}
     while True:
         record = wrapper if _is_decorator(wrapper) else getattr(wrapper, "_tf_decorator", None)
         if record is None or not _is_decorator(record):

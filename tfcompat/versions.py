@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import collections
 import contextlib
 import functools
+import inspect
 import os
 import sys
 import types
+from typing import Any, Callable, Iterator, NamedTuple
 
 from tfcompat._autograph import run_unconverted
-
-TYPE_CHECKING = False  # Importing typing would be a good part of tfcompat's import time.
-if TYPE_CHECKING:
-    from typing import Any, Callable, Iterator
 
 __all__ = [
     "assume_version",
@@ -36,8 +33,10 @@ _BUNDLED_KERAS = [
 ]
 
 
-class _Version(collections.namedtuple("_Version", "major minor patch")):
-    __slots__ = ()
+class _Version(NamedTuple):
+    major: int
+    minor: int
+    patch: int
 
     def __str__(self) -> str:
         return "{}.{}.{}".format(*self)
@@ -193,6 +192,13 @@ class _Gate:
             return self.resolve()
         except (ImportError, NotImplementedError):  # Documentation tools look without calling.
             return self._choices[0][2]
+
+    @property
+    def __signature__(self) -> inspect.Signature | None:
+        try:
+            return inspect.signature(self.__wrapped__)
+        except ValueError:  # Some builtins have none.
+            return None
 
     def __reduce__(self) -> str:
         return self.__qualname__

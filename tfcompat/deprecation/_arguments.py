@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from inspect import Parameter
 from typing import Any, Callable, Mapping, TypeVar
 
@@ -16,6 +17,7 @@ from tfcompat.signatures import signature
 _Value = TypeVar("_Value")
 _NOTHING = object()
 _NO_POSITION = sys.maxsize
+_SCALARS = frozenset({bool, int, float, str})
 
 
 def deprecated_args(
@@ -57,6 +59,8 @@ def deprecated_args(
                 elif keyword in kwargs:
                     value = kwargs[keyword]
                 else:
+                    continue
+                if warnings.filters == notice.quiet_under:  # Spares the comparisons.
                     continue
                 if not (_same_value(value, ok_value) or _is_untouched(value, default)):
                     notice.issue()
@@ -206,19 +210,26 @@ def _same_value(given: Any, reference: Any) -> bool:
         return True
     if given is None or reference is None or reference is _NOTHING:
         return False
+    if type(given) in _SCALARS and type(reference) in _SCALARS:
+        return bool(given == reference)
     try:
         if _is_array(given) or _is_array(reference):
-            numpy = sys.modules["numpy"]
-            # Shapes first, which spares copying a large tensor off its device. A symbolic one has no value.
-            shapes = [tuple(x.shape) if _is_array(x) else numpy.shape(x) for x in (given, reference)]
-            return (
-                shapes[0] == shapes[1] and numpy.asarray(given).tolist() == numpy.asarray(reference).tolist()
-            )
+            return _same_array(given, reference)
         if isinstance(reference, (list, tuple)) and type(given) is type(reference):
             return len(given) == len(reference) and all(map(_same_value, given, reference))
         return (given == reference) is True
     except Exception:  # Whatever cannot be compared is not the value in question.
         return False
+
+
+def _same_array(*pair: Any) -> bool:
+    numpy = sys.modules["numpy"]
+    # Shapes first, which spares copying a large tensor off its device.
+    first, second = (tuple(x.shape) if _is_array(x) else numpy.shape(x) for x in pair)
+    if first != second:
+        return False
+    first, second = (numpy.asarray(x.numpy() if hasattr(x, "numpy") else x).tolist() for x in pair)
+    return first == second
 
 
 def _is_array(value: Any) -> bool:

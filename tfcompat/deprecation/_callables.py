@@ -49,7 +49,7 @@ def apply(target: Any, check_for: Callable[[Any], Check], heading: Heading, term
     doc = with_notice(_own_doc(target), heading, terms)
     if isinstance(target, property):
         accessors = (accessor and wrap(accessor) for accessor in (target.fget, target.fset, target.fdel))
-        wrapped = type(target)(*accessors)  # type: ignore[arg-type]
+        wrapped = type(target)(*accessors)
         wrapped.__doc__ = doc
         return wrapped
     if isinstance(target, type):

@@ -6,6 +6,7 @@ import _thread
 import abc
 import enum
 import inspect
+import sys
 import types
 import weakref
 from typing import Any
@@ -15,7 +16,8 @@ from tfcompat.decorators import make_decorator
 from tfcompat.deprecation._callables import always
 from tfcompat.deprecation._notices import Notice
 
-_FORWARDED_DUNDERS = ("__annotations__", "__class_getitem__")
+# Other dunders are inherited. With __dict__, mock.patch restores what it replaced through the alias.
+_FORWARDED_DUNDERS = ("__abstractmethods__", "__annotations__", "__class_getitem__", "__dict__")
 
 # By id of the real metaclass. Aliases share one, or a class could not inherit from two of them.
 _metaclasses: weakref.WeakValueDictionary[int, type] = weakref.WeakValueDictionary()
@@ -68,12 +70,27 @@ def _is_dunder(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 
 
+def _signature(real: type, *, with_self: bool) -> inspect.Signature:
+    try:
+        signature = inspect.signature(real)
+    except ValueError:
+        raise AttributeError("__signature__") from None
+    first = inspect.getfullargspec(real).args[:1] if with_self else []
+    bound = [
+        inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY)
+        for name in first
+        if name not in signature.parameters
+    ]
+    return signature.replace(parameters=[*bound, *signature.parameters.values()])
+
+
 class _AliasType(type):
     def __new__(mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any) -> Any:
         """Make a subclass of an alias an ordinary subclass of the real class."""
         for base in bases:
             if isinstance(base, _AliasType):
                 _state(base)[1].issue()
+        namespace.setdefault("__module__", sys._getframe(1).f_globals.get("__name__"))  # As type() does.
         bases = tuple(dict.fromkeys(map(_real, bases)))
         # This metaclass has displaced any `metaclass=ABCMeta` in the class statement.
         abstract = any(getattr(value, "__isabstractmethod__", False) is True for value in namespace.values())
@@ -105,10 +122,8 @@ class _AliasType(type):
     def __getattribute__(cls, name: str) -> Any:
         real, notice = _state(cls)
         if name == "__signature__":
-            try:
-                return inspect.signature(real)
-            except ValueError:
-                raise AttributeError(name) from None
+            # inspect.getfullargspec lists a class's `self`, but takes a __signature__ as it finds it.
+            return _signature(real, with_self=sys._getframe(1).f_locals.get("skip_bound_arg") is False)
         if name == "mro" or (_is_dunder(name) and name not in _FORWARDED_DUNDERS):
             return type.__getattribute__(cls, name)
         value = getattr(real, name)
