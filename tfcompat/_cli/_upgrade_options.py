@@ -1,0 +1,55 @@
+"""The options that ``check`` and ``fix`` share."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+from typing import Any
+
+from tfcompat.upgrade._formats import FORMATS, show_progress
+from tfcompat.upgrade._project import Project
+from tfcompat.upgrade._settings import Misuse, Settings, read_configuration
+
+
+def add_shared_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", metavar="PATH", nargs="+", help="scripts, notebooks and folders")
+    parser.add_argument(
+        "--from", metavar="RELEASE", help="the release that the code was written for (default: inferred)"
+    )
+    parser.add_argument(
+        "--keras",
+        type=int,
+        choices=(2, 3),
+        help="the Keras in use from 2.16 (default: 3, unless the code selects 2)",
+    )
+    parser.add_argument(
+        "--select", metavar="RULES", action="append", help="only these rules, comma-separated"
+    )
+    parser.add_argument("--ignore", metavar="RULES", action="append", help="not these rules")
+    parser.add_argument(
+        "--exclude", metavar="GLOB", action="append", help="leave out matching files and folders"
+    )
+    parser.add_argument("--format", choices=FORMATS, help="default: text")
+
+
+def configured(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The options, with ``[tool.tfcompat]`` filling in those that were not given."""
+    options = read_configuration(arguments.paths)
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    options = {**options, **given, "exclude": options.get("exclude", []) + given.get("exclude", [])}
+    if options.setdefault("format", "text") not in FORMATS:
+        raise Misuse(f"format is one of {', '.join(FORMATS)}, not {options['format']!r}")
+    return options
+
+
+def open_project(options: dict[str, Any], **chosen: Any) -> Project:
+    settings = Settings(
+        from_=options.get("from"),
+        keras=int(options["keras"]) if "keras" in options else None,
+        select=options.get("select", ()),
+        ignore=options.get("ignore", ()),
+        **chosen,
+    )
+    # A syntax tree is a flood of young objects, none of them garbage until its file is done.
+    gc.set_threshold(200_000, 10, 10)
+    return Project(options["paths"], options["exclude"], settings, show_progress)

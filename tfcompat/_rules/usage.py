@@ -1,0 +1,39 @@
+"""What reading code needs beyond names and signatures: which objects calls take and return."""
+
+from __future__ import annotations
+
+import re
+
+from .tables import expand
+
+MODEL = "tf.keras.Model"
+SEQUENTIAL = "tf.keras.Sequential"
+LAYER = "tf.keras.layers.Layer"
+OPTIMIZER = "tf.keras.optimizers.Optimizer"
+DATASET = "tf.data.Dataset"
+
+MAKES_SYMBOLIC = frozenset(expand("keras.{,layers.}Input"))
+# `tf.keras.backend` is made of TensorFlow ops, but for these.
+READS_SYMBOLIC = frozenset(expand("keras.backend.{int_shape,ndim,dtype,is_keras_tensor,is_sparse,backend}"))
+
+# A loaded model may be of any class; Sequential has every method that the others have.
+_RETURNS = {
+    **dict.fromkeys(
+        expand("keras.{models,saving}.load_model keras.models.{clone_model,model_from_json}"), SEQUENTIAL
+    ),
+    "tf.keras.optimizers.get": OPTIMIZER,
+    MODEL + ".get_layer": LAYER,
+}
+_APPLICATION = re.compile(r"tf\.keras\.applications\.(\w+\.)?[A-Z]\w*$")
+DATASET_METHODS = frozenset(
+    """from_tensor_slices from_tensors from_generator range zip list_files map flat_map interleave
+    filter batch     padded_batch shuffle repeat take skip cache prefetch shard concatenate
+    unbatch""".split()
+)
+# Attribute -> the class that has it, and the class of what it holds.
+HELD = {"optimizer": (MODEL, OPTIMIZER), "model": ("tf.keras.callbacks.Callback", MODEL)}
+
+
+def returned_by(name: str) -> str | None:
+    """A class that the result of this function is an instance of."""
+    return MODEL if _APPLICATION.match(name) else _RETURNS.get(name)

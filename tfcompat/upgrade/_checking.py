@@ -1,0 +1,181 @@
+"""Checks one file."""
+
+from __future__ import annotations
+
+import collections
+from typing import NamedTuple
+
+from tfcompat._rules import platform
+from tfcompat._rules.legacy import FIRST_RELEASE
+
+from . import _problems as kinds
+from ._analysis import Analysis, Verdict, effect, infer_origin, rule_id
+from ._catalog import Catalog, highest, tensorflow_catalog
+from ._findings import Finding, make_finding
+from ._remedies import Remedies
+from ._settings import Settings
+from ._source import Source
+
+EAGER_ONLY = (kinds.GRAPH_MODE, kinds.DIMENSION_VALUE)
+
+
+class Mode(NamedTuple):
+    """What a file, or one that imports it, turns on for the whole process."""
+
+    legacy: bool = False
+    keras_2: bool = False
+    graph: bool = False
+
+    def __or__(self, other: Mode) -> Mode:
+        return Mode(*map(bool.__or__, self, other))
+
+
+class Checked(NamedTuple):
+    findings: list[Finding]
+    failing: int  # releases, in both Keras modes, on which it has an error
+    doubtful: int  # and those on which it has a warning
+    mode: Mode
+    needs_legacy: bool
+    legacy_mends: list[bool]  # for each finding, whether tfcompat.legacy would mend it
+
+    def under_legacy(self) -> Checked:
+        pairs = zip(self.findings, self.legacy_mends)
+        return self._replace(findings=[each._replace(fixable=mended) for each, mended in pairs])
+
+
+def legacy_releases(catalog: Catalog) -> int:
+    return sum(each.bit for each in catalog.releases if platform(each.name).release >= FIRST_RELEASE)
+
+
+class Examination:
+    """One file's analysis, in the mode that it runs in."""
+
+    def __init__(
+        self, source: Source, settings: Settings, mode: Mode, catalog: Catalog | None = None
+    ) -> None:
+        self.settings = settings
+        is_legacy = settings.legacy or mode.legacy
+        analysis = Analysis(source, catalog or tensorflow_catalog(is_legacy))
+        walk = analysis.walk
+        if walk.enables_legacy and catalog is None and not is_legacy:
+            analysis = Analysis(source, tensorflow_catalog(True))
+        self.analysis = analysis
+        self.catalog = catalog = analysis.catalog
+        self.mode = mode | Mode(walk.enables_legacy, walk.selects_keras_2, walk.disables_eager)
+        analysis.problems = [
+            problem for problem in analysis.problems if not (self.mode.graph and problem.kind in EAGER_ONLY)
+        ]
+        self.failures = analysis.failures()
+        if settings.select or settings.ignore:
+            analysis.problems = [
+                each for each in analysis.problems if settings.wants(each.kind, rule_id(each))
+            ]
+
+        if catalog.legacy:
+            self.lane = self.targets = self.origin = highest(catalog.tf_1)
+        elif not catalog.is_tensorflow:
+            self.lane = self.targets = catalog.all
+            self.origin = infer_origin(self.failures, self.lane)
+        else:
+            self.lane = catalog.keras_2 if (settings.keras or 3 - self.mode.keras_2) == 2 else catalog.keras_3
+            self.targets = settings.targets & self.lane
+            self.origin = (settings.origin or 0) & self.lane or infer_origin(self.failures, self.lane)
+
+    def verdicts(self) -> list[Verdict]:
+        """One for each place and rule, errors first."""
+        found = sorted(
+            self.analysis.verdicts(self.origin, self.targets), key=lambda each: (not each.is_error, -each.bit)
+        )
+        unique: dict[tuple[object, ...], Verdict] = {}
+        for verdict in found:
+            problem = verdict.problem
+            unique.setdefault(
+                (
+                    problem.node,
+                    problem.kind,
+                    problem.keyword,
+                    problem.quiet,
+                    getattr(problem.name, "alias", None),
+                ),
+                verdict,
+            )
+        return list(unique.values())
+
+    def remedies(self, bit: int) -> Remedies:
+        return Remedies(
+            self.analysis,
+            self.origin,
+            bit,
+            bool(bit & legacy_releases(self.catalog)) if self.catalog.is_tensorflow else False,
+        )
+
+    def check(self, path: str) -> Checked:
+        by_release = collections.defaultdict(list)
+        for verdict in self.verdicts():
+            by_release[verdict.bit].append(verdict)
+        could_be_old = bool(self.origin & self.catalog.tf_1) and not self.catalog.legacy
+        is_old = could_be_old and not self.origin & ~self.catalog.tf_1
+
+        rows = []
+        needs_legacy = False
+        for bit, verdicts in by_release.items():
+            remedies = self.remedies(bit)
+            needing = {
+                each.problem
+                for each in verdicts
+                if could_be_old and not each.undecided and remedies.needs_legacy(each.problem)
+            }
+            needs_legacy |= bool(needing) and is_old
+            edits = (
+                {}
+                if needing or self.catalog.legacy or not self.catalog.is_tensorflow
+                else remedies.edits(verdicts)
+            )
+            for verdict in verdicts:
+                problem = verdict.problem
+                if not problem.quiet:
+                    finding = make_finding(
+                        path,
+                        verdict,
+                        remedies,
+                        self.targets,
+                        problem in needing and problem.kind != kinds.GRAPH_MODE and problem.rule is None,
+                    )
+                    by_legacy = could_be_old and remedies.has_legacy and remedies.works_in_legacy(problem)
+                    rows.append(
+                        (
+                            finding._replace(fixable=by_legacy and is_old if needing else problem in edits),
+                            by_legacy,
+                            problem.kind,
+                        )
+                    )
+        rows.sort(key=lambda row: (row[0].cell or 0, *row[0][1:3], row[0].rule, row[0].message))
+        first_graph_use = next((row for row in rows if row[2] == kinds.GRAPH_MODE), None)
+        rows = [row for row in rows if row[2] != kinds.GRAPH_MODE or row is first_graph_use]
+        return Checked(
+            [row[0] for row in rows], *self._affected(), self.mode, needs_legacy, [row[1] for row in rows]
+        )
+
+    def _affected(self) -> tuple[int, int]:
+        failing = doubtful = 0
+        for problem in self.analysis.problems:
+            errors, warnings, _ = effect(problem, self.origin)
+            failing |= errors & self.lane
+            doubtful |= warnings & self.lane
+        catalog = self.catalog
+        if catalog.legacy:
+            return catalog.all if failing else catalog.all & ~legacy_releases(
+                catalog
+            ), catalog.all if doubtful else 0
+        return catalog.both_modes(failing), catalog.both_modes(doubtful)
+
+
+def check_one(source: Source, path: str, settings: Settings, mode: Mode) -> list[Checked]:
+    """Against TensorFlow, then against each library that there are snapshots of."""
+    catalogs = [None] * settings.checks_tensorflow + settings.snapshots  # type: ignore[operator]
+    return [Examination(source, settings, mode, catalog).check(path) for catalog in catalogs]
+
+
+def in_order(results: list[Checked]) -> list[Finding]:
+    findings = [finding for result in results for finding in result.findings]
+    return sorted(findings, key=lambda each: (each.cell or 0, each.line, each.column))

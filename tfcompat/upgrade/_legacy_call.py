@@ -1,0 +1,75 @@
+"""Where the call that turns on ``tfcompat.legacy`` goes."""
+
+from __future__ import annotations
+
+import ast
+import re
+import sys
+from typing import AbstractSet, Iterator
+
+from ._source import Edit, Source
+from ._spelling import Speller
+from ._splicing import insert_before
+
+_BUILT_ON_TENSORFLOW = re.compile(
+    r"tensor(?!board)|keras|^tf(?!compat)|^(?:sonnet|kfac|bert|gpt_2_simple|edward)$"
+)
+# Common packages that never import TensorFlow. Whatever else is imported might.
+_UNRELATED = frozenset(
+    """__future__ absl argparse collections copy cPickle csv cv2 datetime functools future glob
+    h5py io itertools     json logging math matplotlib nltk numpy os pandas pathlib pickle PIL
+    random re regex requests scipy seaborn     shutil six skimage sklearn string subprocess sys
+    tempfile time tqdm typing warnings yaml""".split()
+).union(getattr(sys, "stdlib_module_names", ()))
+
+
+def _imports(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            yield node
+        for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+            pending += getattr(node, field, ())
+
+
+def imported_modules(node: ast.AST) -> Iterator[str]:
+    """Each module that the imports in it may name. A relative one keeps its leading dots."""
+    for statement in _imports(node):
+        if isinstance(statement, ast.Import):
+            yield from (alias.name for alias in statement.names)
+        else:
+            module = "." * statement.level + (statement.module or "")
+            yield module
+            yield from (module + "." * bool(statement.module) + alias.name for alias in statement.names)
+
+
+def imported_packages(node: ast.AST) -> set[str]:
+    """Top-level names; "" stands for a relative import."""
+    return {module.partition(".")[0] for module in imported_modules(node)}
+
+
+def loads_tensorflow(packages: AbstractSet[str]) -> bool:
+    return any(map(_BUILT_ON_TENSORFLOW.search, packages))
+
+
+def may_load_tensorflow(packages: AbstractSet[str]) -> bool:
+    return bool(packages - _UNRELATED - {"tfcompat"})
+
+
+def enable_legacy(source: Source, speller: Speller, harmless: AbstractSet[str]) -> Edit | None:
+    """The call, before the first statement that imports anything but ``harmless`` and well-known packages."""
+    if speller.free_name("tfcompat") == "tfcompat":
+        lines = ["import tfcompat.legacy", "tfcompat.legacy.enable()"]
+    else:
+        name = speller.free_name("tfcompat_legacy")
+        lines = [f"from tfcompat import legacy as {name}", f"{name}.enable()"]
+    for statement in source.tree.body:
+        packages = imported_packages(statement)
+        if loads_tensorflow(packages) or may_load_tensorflow(packages - harmless):
+            return insert_before(source, statement, lines)
+        if not packages and re.search(
+            r"(?:import_module|__import__|importorskip)\W+tensorflow", source.text(statement)
+        ):
+            return insert_before(source, statement, lines)
+    return None

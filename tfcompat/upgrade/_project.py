@@ -1,0 +1,189 @@
+"""Checks and fixes many files, one at a time, so that only findings are kept."""
+
+from __future__ import annotations
+
+import os
+from typing import Callable, Iterator, Sequence, TypeVar
+
+from ._checking import Checked, Mode, check_one, in_order
+from ._files import find_files
+from ._findings import Finding
+from ._fixing import LEGACY, Fixed, Plan, Survey, decide, fix_one, survey, wants_legacy_call
+from ._legacy_call import imported_modules, loads_tensorflow, may_load_tensorflow
+from ._settings import Settings
+from ._source import Source, Unreadable, read_source
+
+_Result = TypeVar("_Result")
+
+
+class Project:
+    def __init__(
+        self,
+        paths: Sequence[str],
+        exclude: Sequence[str],
+        settings: Settings,
+        progress: Callable[[int, int], None],
+    ) -> None:
+        self.settings = settings
+        self.progress = progress
+        self.unreadable: dict[tuple[str, str], None] = {}
+        self.files = list(find_files(paths, exclude=exclude, on_error=self.refuse))
+        self.modes: dict[str, Mode] = {}
+
+    def refuse(self, path: str, cause: str) -> None:
+        self.unreadable[path, cause] = None
+
+    def _each(
+        self, files: Sequence[str], work: Callable[[Source, str], _Result]
+    ) -> Iterator[tuple[str, _Result]]:
+        for done, path in enumerate(files):
+            self.progress(done, len(files))
+            try:
+                source = read_source(path)
+                for cause in source.skipped:
+                    self.refuse(path, cause)
+                result = work(source, path)
+            except Unreadable as error:
+                self.refuse(path, str(error))
+            else:
+                yield path, result
+        self.progress(len(files), len(files))
+
+    def _mode(self, path: str) -> Mode:
+        return self.modes.get(path, Mode())
+
+    def _spread(self, own: dict[str, Mode]) -> list[str]:
+        """Pass modes on to the files that import, or are imported by, a file. Returns those that gain one."""
+        self.modes = dict(own)
+        pending = [path for path, mode in own.items() if any(mode)]
+        if not pending or len(set(own.values())) == 1:
+            return []
+        by_real_path = {os.path.realpath(path): path for path in own}
+        by_stem: dict[str, list[str]] = {}
+        for real in by_real_path:
+            by_stem.setdefault(os.path.basename(_stem(real)), []).append(real)
+        imports = {
+            path: {by_real_path[each] for each in found}
+            for path, found in self._each(
+                list(own), lambda source, path: _imported_files(source, path, by_stem)
+            )
+        }
+        for path, imported in imports.items():  # A helper that sets the mode for whoever imports it.
+            for other in imported:
+                if self.modes[path] | own[other] != self.modes[path]:
+                    self.modes[path] |= own[other]
+                    pending.append(path)
+        while pending:
+            path = pending.pop()
+            for other in imports.get(path, ()):
+                if self.modes[other] | self.modes[path] != self.modes[other]:
+                    self.modes[other] |= self.modes[path]
+                    pending.append(other)
+        return [path for path in own if self.modes[path] != own[path]]
+
+    def check(self) -> list[list[Checked]]:
+        """For each file, the results against TensorFlow and then against each library."""
+
+        def work(source: Source, path: str) -> list[Checked]:
+            return check_one(source, path, self.settings, self._mode(path))
+
+        results = dict(self._each(self.files, work))
+        results.update(self._each(self._spread({path: each[0].mode for path, each in results.items()}), work))
+        return list(results.values())
+
+    def fix(self, write: Callable[[str, bytes], None]) -> tuple[Plan, dict[str, Fixed]]:
+        def look(source: Source, path: str) -> Survey:
+            return survey(source, self.settings, self._mode(path))
+
+        surveys = dict(self._each(self.files, look))
+        own = {path: each.mode for path, each in surveys.items()}
+        surveys.update(self._each(self._spread(own), look))
+        plan = decide(surveys.values(), self.settings)
+
+        loading = {
+            name for path, each in surveys.items() if loads_tensorflow(each.packages) for name in _names(path)
+        }
+        risky = {
+            name
+            for path, each in surveys.items()
+            if may_load_tensorflow(each.packages)
+            for name in _names(path)
+        }
+        harmless = {name for path in surveys for name in _names(path)} - risky
+        called = {
+            path
+            for path, each in surveys.items()
+            if plan.action == LEGACY
+            and wants_legacy_call(each._replace(mode=own[path], packages=each.packages - harmless), loading)
+        }
+
+        def work(source: Source, path: str) -> Fixed:
+            result = fix_one(
+                source, path, self.settings, self._mode(path), plan, harmless if path in called else None
+            )
+            if result.data is None:
+                return result
+            try:
+                write(path, result.data)
+            except OSError as error:
+                raise Unreadable(f"not written: {error.strerror or error}") from None
+            return result._replace(data=True)
+
+        chosen = [path for path, each in surveys.items() if each.has_problems or plan.action == LEGACY]
+        return plan, dict(self._each(chosen, work))
+
+
+def findings_of(results: list[list[Checked]]) -> list[Finding]:
+    """All the findings. If one file needs tfcompat.legacy, ``fix`` renames nothing in the others either."""
+    needs_legacy = any(result.needs_legacy for each in results for result in each)
+    findings = []
+    for each in results:
+        if needs_legacy:
+            each = [result.under_legacy() for result in each]
+        findings += in_order(each)
+    return findings
+
+
+def _stem(path: str) -> str:
+    stem = os.path.splitext(path)[0]
+    return os.path.dirname(stem) if os.path.basename(stem) == "__init__" else stem
+
+
+def _names(path: str) -> set[str]:
+    """The top-level names that this file may be imported under."""
+    stem = _stem(os.path.abspath(path))
+    names = {os.path.basename(stem), os.path.basename(os.path.dirname(stem))}
+    while os.path.exists(os.path.join(os.path.dirname(stem), "__init__.py")) and stem != os.path.dirname(
+        stem
+    ):
+        stem = os.path.dirname(stem)
+        names.add(os.path.basename(stem))
+    return names
+
+
+def _imported_files(source: Source, path: str, by_stem: dict[str, list[str]]) -> set[str]:
+    """The given files that its imports may load, the packages around it included."""
+    real = os.path.realpath(path)
+    folder = os.path.dirname(real)
+    found = set()
+    for module in {*imported_modules(source.tree), "."}:
+        level = len(module) - len(module.lstrip("."))
+        parts = [part for part in module.split(".") if part]
+        base = os.path.normpath(os.path.join(folder, *[".."] * (level - 1))) if level else ""
+        for end in range(not level, len(parts) + 1):
+            stem = os.path.join(base, *parts[:end]).rstrip(os.sep)
+            for candidate in by_stem.get(os.path.basename(stem), ()):
+                root = _stem(candidate)[: -len(stem)]
+                is_near = (
+                    folder.startswith(root.rstrip(os.sep))
+                    or len(parts[:end]) > 1
+                    or candidate.endswith("__init__.py")
+                )
+                if (
+                    _stem(candidate) == stem
+                    or not level
+                    and _stem(candidate).endswith(os.sep + stem)
+                    and is_near
+                ):
+                    found.add(candidate)
+    return found - {real}

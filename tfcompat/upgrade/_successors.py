@@ -1,0 +1,114 @@
+"""Where a missing name went: the paths on the target that mean what it meant."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from typing import Iterator, NamedTuple
+
+import tfcompat
+from tfcompat._rules import ChangedMeaning, Renamed
+
+from ._catalog import Ref, highest, is_under
+
+_PRIVATE = re.compile(r"\._(?!_)|\.src\b|^tensorflow\.(?:python|core|compiler|tools)\b")
+
+
+class Successor(NamedTuple):
+    path: str
+    rule: Renamed | None = None
+
+
+def written_for(ref: Ref, origin: int, target: int) -> int:
+    """The release whose meaning of the name is to be kept."""
+    earlier = ref.present & (target - 1)
+    before_origin = earlier & (highest(origin) - 1)
+    return highest(earlier & origin or before_origin or earlier)
+
+
+def is_private(path: str) -> bool:
+    return bool(_PRIVATE.search(path))
+
+
+@functools.lru_cache(maxsize=None)
+def own_module(path: str) -> str | None:
+    """For a path in tfcompat, the module to import; None if that does not offer the name. Imports nothing."""
+    parts = path.split(".")
+    for end in range(len(parts), 1, -1):
+        stem = os.path.join(os.path.dirname(tfcompat.__file__), *parts[1:end])
+        for file in (stem + ".py", os.path.join(stem, "__init__.py")):
+            if os.path.isfile(file):
+                with open(file, encoding="utf-8") as stream:
+                    is_offered = end == len(parts) or f'"{parts[end]}"' in stream.read()
+                return ".".join(parts[:end]) if is_offered else None
+    return None
+
+
+def exists(ref: Ref, path: str, target: int) -> bool:
+    if is_under(path, "tfcompat"):
+        return own_module(path) is not None
+    return bool(ref.catalog.find(path).present & target)
+
+
+def spellings(ref: Ref, name: str, target: int) -> list[str]:
+    """The paths that have a rule's name on the target, that in the code's own Keras package first."""
+    paths = dict.fromkeys([ref.respell(name), ref.catalog.api.full_path(name)])
+    return [path for path in paths if exists(ref, path, target)]
+
+
+@functools.lru_cache(maxsize=None)
+def successors(ref: Ref, old: int, target: int) -> list[Successor]:
+    """Best first. ``old`` is 0 where no recorded release has the name."""
+    rule, name = ref.name_rule()
+    if isinstance(rule, Renamed) and ref.mask(rule.new_works) & target:
+        new = rule.replacement_for(name)
+        if ref.parent is not None and name != ref.canonical or ref.on_instance:
+            member = ref.parent.attr(new.rpartition(".")[2])  # type: ignore[union-attr]
+            return [] if member.absent & target else [Successor(member.path, rule)]
+        found = spellings(ref, new, target)
+        if found:
+            return [Successor(path, rule) for path in found]
+    if not old or ref.on_instance or ref.catalog.legacy:
+        return []
+    return [
+        Successor(path)
+        for path in dict.fromkeys(_by_history(ref, old, target))
+        if _means_the_same(ref, path, old, target)
+    ]
+
+
+def _by_history(ref: Ref, old: int, target: int) -> Iterator[str]:
+    catalog = ref.catalog
+    api = catalog.api
+    if ref.root == "keras" and catalog.is_tensorflow and exists(ref, "tensorflow." + ref.path, target):
+        yield (
+            "tensorflow." + ref.path
+        )  # tf.keras kept the backend functions and preprocessing that Keras 3 dropped.
+        return
+    if ref.root == "tf_keras":
+        old, target = (catalog.both_modes(bit) & catalog.keras_2 for bit in (old, target))
+    is_inner = is_private(ref.path) or ref.root == "keras"
+    found = api.moved_to(ref.path, old, target)
+    if not found and is_inner:
+        found = api.moved_to(ref.path, old, target, internal=True)
+    for path in found:
+        if not is_private(path) or (
+            is_under(ref.path, "tensorflow.python") and is_under(path, "tensorflow.python")
+        ):
+            yield path
+
+
+def _means_the_same(ref: Ref, path: str, old: int, target: int) -> bool:
+    """Also to a second run from the same origin, so ``tf.where`` will not do for ``tf.where_v2``."""
+    other = ref.catalog.find(path)
+    if not other.present & target or ".raw_ops." in path:
+        return False
+    if path == ref.path:
+        return True
+    for rule, fails, silent in other.rules:
+        if isinstance(rule, ChangedMeaning) and (fails | silent) & target and not (fails | silent) & old:
+            return False
+    if other.present & old and ".compat.v1." not in path + "." and not ref.kind("module"):
+        return bool(other.symbol.same_as(ref.symbol) & old) or not ref.symbol.origins or ref.root == "keras"
+    return True
