@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Iterable
 
 from .platforms import Platform
-from .records import WORKS, ChangedDefault, MovedPositionals, RemovedKeyword, RenamedKeyword, Rule
+from .records import WORKS, ChangedDefault, MovedPositionals, RemovedKeyword, Renamed, RenamedKeyword, Rule
 
 
 def translate_call(
@@ -37,14 +37,34 @@ def translate_call(
     return args, kwargs
 
 
+def translate_renamed_call(
+    rule: Renamed, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """The arguments (without ``self``) of a call to the old name, as its replacement takes them."""
+    kwargs = dict(kwargs)
+    if rule.same_positionals is not None:
+        args = name_positionals(rule.parameters, rule.same_positionals, args, kwargs)
+    renamed = {rule.keywords.get(name, name): value for name, value in kwargs.items()}
+    return args, {**rule.defaults, **{name: value for name, value in renamed.items() if name}}
+
+
+def name_positionals(
+    parameters: tuple[str, ...], kept: int, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[Any, ...]:
+    """Move the positionals past the first ``kept`` into ``kwargs``, and return those that stay."""
+    if len(args) > len(parameters):
+        raise TypeError(f"pass the arguments after {parameters[-1]!r} by keyword")
+    for name, value in zip(parameters[kept:], args[kept:]):
+        if name in kwargs:
+            raise TypeError(f"got multiple values for argument {name!r}")
+        kwargs[name] = value
+    return args[:kept]
+
+
 def _keep_old_meaning(rules: list[Rule], args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
     for rule in rules:
         if isinstance(rule, MovedPositionals) and rule.first_moved < len(args) <= len(rule.parameters):
-            for name, value in list(zip(rule.parameters, args))[rule.first_moved :]:
-                if name in kwargs:
-                    raise TypeError(f"got multiple values for argument {name!r}")
-                kwargs[name] = value
-            args = args[: rule.first_moved]
+            args = name_positionals(rule.parameters, rule.first_moved, args, kwargs)
     for rule in rules:
         if isinstance(rule, ChangedDefault):
             given = {**dict(zip(rule.parameters, args)), **kwargs}

@@ -72,8 +72,8 @@ RULES = [
         "Dense Activation ActivityRegularization Dropout Flatten Lambda Masking Permute RepeatVector Reshape "
         + dimensions("SpatialDropout{}")),
     internal("layers.convolutional", "2.13", "layers",
-        dimensions("Conv{}", "Convolution{}", "Conv{}Transpose", "Cropping{}", "UpSampling{}", "ZeroPadding{}",
-        "MaxPooling{}", "AveragePooling{}") + " DepthwiseConv2D SeparableConv1D SeparableConv2D"),
+        dimensions("Conv{}", "Convolution{}", "Conv{}Transpose", "Cropping{}", "UpSampling{}",
+        "ZeroPadding{}",        "MaxPooling{}", "AveragePooling{}") + " DepthwiseConv2D SeparableConv1D SeparableConv2D"),
     internal("layers.pooling", "2.13", "layers",
         dimensions("MaxPooling{}", "MaxPool{}", "AveragePooling{}", "AvgPool{}", "GlobalMaxPooling{}",
                    "GlobalMaxPool{}", "GlobalAveragePooling{}", "GlobalAvgPool{}")),

@@ -22,6 +22,7 @@ MODEL = "keras.{,models.}Model"
 SEQUENTIAL = "keras.{,models.}Sequential"
 LOOPS = MODEL + ".{fit,evaluate,predict}{,_generator}"
 SAVE_MODEL = "keras.{models,saving}.save_model"
+LOAD_MODEL = "keras.{models,saving}.load_model"
 CHECKPOINT = "keras.callbacks.ModelCheckpoint"
 BOARD = "keras.callbacks.TensorBoard"
 
@@ -114,7 +115,7 @@ RULES = [
     saving.dropped("save-traces", f"{MODEL}.save {SAVE_MODEL}", "save_traces",
         BUILT + "model.save('model.h5', save_traces=False)", None, since="2.4", droppable=(UNKNOWN,)),
     saving.dropped("save-options",
-        f"{MODEL}.{{save,save_weights,load_weights}} {SAVE_MODEL} keras.{{models,saving}}.load_model {CHECKPOINT}",
+        f"{MODEL}.{{save,save_weights,load_weights}} {SAVE_MODEL} {LOAD_MODEL} {CHECKPOINT}",
         "options",
         BUILT + "model.save('model.h5', options=None)", None, since="2.0", droppable=(None,)),
     saving.rejected("save-weights-suffix", MODEL + ".save_weights", "the path must end in .weights.h5",
@@ -134,7 +135,7 @@ RULES = [
         "other = tf.keras.Sequential([tf.keras.layers.Dense(1, input_shape=(2,), "
         "kernel_initializer='zeros')])\n"
         "other.load_weights('model.h5', True)\nother.get_weights()[0].sum()", 0.0, fails=since("2.12")),
-    guide.rejected("load-saved-model", "keras.{models,saving}.load_model",
+    guide.rejected("load-saved-model", LOAD_MODEL,
         "a SavedModel cannot be read as a model; `tf.keras.layers.TFSMLayer(path)` runs it",
         BUILT + "model.save('saved')\ntf.keras.models.load_model('saved').count_params()", 3,
         since="2.0", parameters="filepath",

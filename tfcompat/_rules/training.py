@@ -18,14 +18,15 @@ INITIALIZERS = (
     "keras.initializers.{RandomNormal,RandomUniform,TruncatedNormal}"
 )
 GRAPH = "with tf.Graph().as_default():\n    "
-V1_SUMMARY = "it wrote nothing itself and returned a tensor to merge, and now writes to the default writer"
+V1_SUMMARY = "it returned a tensor to merge and write, and now writes to the default writer"
 
 # fmt: off
 RULES = [
     variables.v1_meaning("variable-collections", "Variable",
         "`collections` is gone, and the arguments after it moved up",
         GRAPH
-        + "tf.Variable(1.0, collections=['mine'])\n    count = len(tf.compat.v1.get_collection('mine'))\ncount",
+        + "tf.Variable(1.0, collections=['mine'])\n"
+        "    count = len(tf.compat.v1.get_collection('mine'))\ncount",
         1, parameters="initial_value trainable collections", only_if=(Condition("collections"),), silent=True,
         since="1.13"),
     variables.dropped("variable-use-resource", "Variable", "use_resource",
