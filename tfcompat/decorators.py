@@ -15,8 +15,14 @@ __all__ = ["TFDecorator", "make_decorator", "rewrap", "unwrap"]
 _Wrapper = TypeVar("_Wrapper", bound=Callable[..., Any])
 
 _TENSORFLOW_MODULE = "tensorflow.python.util.tf_decorator"
-# The functions in which TensorFlow hands a callable to AutoGraph.
-_AUTOGRAPH_ENTRIES = ("tf_convert", "func_graph_from_py_func", "py_func_from_autograph", "converted_call")
+# The functions in which TensorFlow prepares a callable for tracing and hands it to AutoGraph.
+_AUTOGRAPH_ENTRIES = (
+    "tf_convert",
+    "func_graph_from_py_func",
+    "py_func_from_autograph",
+    "converted_call",
+    "from_function_and_signature",
+)
 _UNWRAPPING_MODULES = (".util.tf_decorator", ".util.tf_inspect")
 
 
@@ -204,9 +210,24 @@ def _publish_signature(record: Any, target: Any, argspec: Any) -> None:
         record.__signature__ = _signature_of(argspec)
         return
     try:
-        record.__signature__ = signature(target)
+        record.__signature__ = _known_signature(target) or signature(target)
     except (TypeError, ValueError):  # Some builtins have none, and a target need not be callable.
         pass
+
+
+def _known_signature(target: Any) -> inspect.Signature | None:
+    """That of one of our wrappers that forwards everything. Asking anew would make deep stacks quadratic."""
+    if type(target) is TFDecorator:
+        return vars(target).get("__signature__")
+    if type(target) is not types.FunctionType:
+        return None
+    code, record = target.__code__, vars(target).get("_tf_decorator")
+    both = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+    if code.co_argcount or code.co_kwonlyargcount or code.co_flags & both != both:
+        return None
+    # functools.wraps copies the record outward, but then names another target.
+    is_own = type(record) is TFDecorator and record.decorated_target is vars(target).get("__wrapped__")
+    return _known_signature(record) if is_own else None
 
 
 def _signature_of(argspec: Any) -> inspect.Signature:

@@ -184,7 +184,15 @@ class _Gate:
         return args[0].resolve()(*args[1:], **kwargs)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
-        return self if instance is None else types.MethodType(self, instance)
+        if instance is None:
+            return self
+        # The implementation's own binding is what AutoGraph can convert, and what a tf.function needs.
+        try:
+            implementation = self.resolve()
+        except (ImportError, NotImplementedError):  # The call will report it.
+            return types.MethodType(self, instance)
+        bind = getattr(type(implementation), "__get__", None)
+        return implementation if bind is None else bind(implementation, instance, owner)
 
     @property
     def __wrapped__(self) -> Callable[..., Any]:

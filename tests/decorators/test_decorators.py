@@ -47,6 +47,14 @@ def test_an_argspec_replaces_the_signature_at_any_depth():
     assert has_arg(wrapper, "c") and not has_arg(wrapper, "y")
 
 
+def test_a_deep_stack_keeps_a_parameter_that_one_wrapper_adds():
+    stack = make_decorator(add, lambda *args, extra=0, **kwargs: add(*args, **kwargs))
+    for _ in range(3000):
+        stack = passing(stack)
+    assert list(inspect.signature(stack).parameters) == ["x", "y", "extra"]
+    assert unwrap(stack)[1] is add
+
+
 def test_rewrap():
     stack = passing(passing(add))
     assert rewrap(stack, add, pow) is stack

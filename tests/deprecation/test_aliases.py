@@ -8,6 +8,7 @@ import inspect
 import pickle
 import sys
 import typing
+from unittest import mock
 
 import pytest
 
@@ -75,6 +76,7 @@ def test_an_alias_stands_for_its_class(real):
     assert isinstance(real(1), old) and issubclass(old, real) and issubclass(real, old)
     assert not isinstance(3, old) and not isinstance(3, real) and not issubclass(str, old)
     assert inspect.getfullargspec(old.__init__) == inspect.getfullargspec(real.__init__)
+    assert inspect.getfullargspec(old) == inspect.getfullargspec(real)
     assert inspect.signature(old) == inspect.signature(real)
     assert getfullargspec(old) == getfullargspec(real) and fn_args(old) == ("x", "y")
     assert "THIS CLASS IS DEPRECATED" in old.__doc__ and "DEPRECATED" not in (real.__doc__ or "")
@@ -104,6 +106,20 @@ def test_equality_and_class_methods():
 def test_class_attributes_are_shared(monkeypatch):
     monkeypatch.setattr(Old, "limit", 3, raising=False)
     assert New.limit == Old.limit == 3
+
+
+def test_a_patch_through_an_alias_is_undone():
+    class Child(New):
+        y = 5
+
+    with mock.patch.object(alias(Child), "y", 7):
+        assert Child.y == 7
+    assert Child.y == 5
+
+
+def test_a_subclass_made_by_calling_type():
+    child = type("Child", (Old,), {})
+    assert (child.__module__, child.__bases__) == (__name__, (New,))
 
 
 def test_a_pickle_from_before_the_rename():

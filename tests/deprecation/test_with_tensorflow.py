@@ -13,7 +13,7 @@ from tfcompat.deprecation import (
     deprecated_args,
     renamed_args,
 )
-from tfcompat.versions import keras_matches
+from tfcompat.versions import keras_matches, version_gate
 
 tf = import_tensorflow()
 
@@ -40,6 +40,11 @@ def magnitude(x, scale=1.0):
     return x * scale
 
 
+class Holder:
+    def magnitude(self, x, scale=1.0):
+        return magnitude(x, scale)
+
+
 @pytest.mark.parametrize(
     "decorate",
     [
@@ -49,6 +54,7 @@ def magnitude(x, scale=1.0):
         lambda f: deprecated_alias("a", "b", f, warn_once=False),
         lambda f: old(functools.partial(f)),
         lambda f: old(tf.function(f)),
+        lambda f: old(Holder().magnitude),
     ],
 )
 def test_a_tensor_if_converts_and_the_callers_line_is_blamed(decorate):
@@ -100,6 +106,22 @@ def test_to_graph_and_other_ways_in():
     with recorded() as seen, tf.Graph().as_default(), tf.compat.v1.Session() as session:
         assert session.run(tf.autograph.to_graph(caller)(tf.constant(-3.0))) == 6
     assert places(seen) == [marked_line(caller)] * 3
+
+
+def test_tf_function_over_deprecated_and_gated_methods():
+    class Model(tf.Module):
+        deprecated = tf.function(old(Holder.magnitude))
+        gate = version_gate()(Holder.magnitude)
+
+        traced_gate = version_gate()(tf.function(Holder.magnitude))
+
+        @tf.function
+        def gated(self, x):
+            return self.gate(x)
+
+    model = Model()
+    assert model.traced_gate(tf.constant(-3.0)).numpy() == 3
+    assert model.deprecated(tf.constant(-3.0)).numpy() == model.gated(tf.constant(-3.0)).numpy() == 3
 
 
 def test_an_error_filter_under_tf_function():

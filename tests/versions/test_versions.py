@@ -198,6 +198,14 @@ def test_a_gate_needs_no_tensorflow_until_it_is_called(site):
         model.run(1)
 
 
+def test_a_gated_method_is_bound_as_its_implementation_is():
+    class Model:
+        builtin = version_gate()(abs)
+
+    with assume_version("2.15"):
+        assert Model().builtin(-1) == 1
+
+
 def test_require_names_the_distribution_and_the_nearest_names(site, tmp_path, monkeypatch):
     source = "class LayerCollection:\n    def register_layers(self): pass\n"
     site("kfac-fork", "0.1.0", "small_kfac", source)
