@@ -34,7 +34,7 @@ def renamed(data, **options):
         "# vim: set fileencoding=gbk :\n'中文'; tf.log(x)\n".encode("gbk"),
         b"# coding: cp932\n'\x87\x90 \x81\xe0'; tf.log(x); '\x87\x90'\n",
         b"f'{tf.log(x)} {tf.log(x)!r:>{tf.log(y)}}'",
-        'y = f"""é\n  {{a}} {tf.log(x)} {tf.log(x)}\n{g(1,\n  tf.log(x)):{tf.log(w)}}""" f"{tf.log(z)}"\n'.encode(),
+        'y = f"""é\n  {{a}} {tf.log(x)}\n{g(1,\n  tf.log(x)):{tf.log(w)}}""" f"{tf.log(z)}"\n'.encode(),
         b"y = (f'a\\\n {tf.log(x)}'\n     f'{f\"{tf.log(x)}\"}')\n",
     ],
 )

@@ -17,10 +17,8 @@ def forward(own: Parameters, inner: Parameters, code: CodeType | None = None) ->
         return inner
     refused = own.refused
     if own.passes_all:
-        if refused:
-            inner.taken += refused
-            inner.positional_only += tuple(name for name in inner.free if name in refused)
-            inner.keyword_only = tuple(name for name in inner.keyword_only if name not in refused)
+        for name in refused:
+            inner.refuse_keyword(name)
         return inner
 
     filled = _count_filled(own, inner, code)
@@ -48,7 +46,8 @@ def forward(own: Parameters, inner: Parameters, code: CodeType | None = None) ->
     model.positional_only = own.positional_only + tuple(
         name for name in by_position if not (own.varkw and inner.accepts(name, False))
     )
-    model.taken = refused + inner.refused + tuple(n for n in inner.free[:filled] if inner.accepts(n, False))
+    passed = tuple(name for name in inner.free[:filled] if inner.accepts(name, False))
+    model.taken = tuple(dict.fromkeys(refused + inner.refused + passed))
     model.prefilled = own.prefilled + tuple(name for name in inner.prefilled if name not in named)
     model.annotations = {**inner.annotations, **own.annotations}
     model.set_defaults(values)
@@ -73,7 +72,7 @@ def _count_filled(own: Parameters, inner: Parameters, code: CodeType | None) -> 
 
 
 def intersect(first: Parameters, second: Parameters) -> Parameters:
-    """What both accept when each gets the same arguments. Names and defaults are the second's, if it has them."""
+    """What both accept when each gets the same arguments. The second's names and defaults win."""
     if first.passes_all or second.fault is not None:
         return second
     if second.passes_all or first.fault is not None:

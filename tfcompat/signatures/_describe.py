@@ -22,7 +22,7 @@ _FORWARDS_BOTH = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _NATIVE = (BuiltinFunctionType, WrapperDescriptorType)
 _OBJECT_NEW, _OBJECT_INIT, _TYPE_CALL = object.__new__, object.__init__, type.__call__
 _WATCH_FOR_CYCLES_FROM = 32  # Real stacks are shallower, and never pay for the bookkeeping.
-_MAX_DEPTH = 100_000  # Ends a `__wrapped__` property that makes up a new wrapper each time.
+_MAX_DEPTH = 50_000  # Ends a `__wrapped__` property that makes up a new wrapper each time.
 
 
 def describe(fn: Any, argspec_wins: bool = False) -> Parameters:
@@ -120,7 +120,7 @@ def _walk(fn: Any, argspec_wins: bool) -> Parameters:
 
 
 def _hands_its_target_to_a_caller(fn: Any) -> bool:
-    """Whether this is ``update_wrapper(partial(caller, target), target)``, with ``caller(f, *args, **kwargs)``."""
+    """Whether this is ``update_wrapper(partial(caller, f), f)``, with ``caller(f, *args, **kwargs)``."""
     wrapped = fn.__dict__.get("__wrapped__")
     if wrapped is None or not any(argument is wrapped for argument in fn.args):
         return False

@@ -71,6 +71,14 @@ class Parameters:
         self.defaults = tuple(reversed(trailing))
         self.keyword_defaults = {name: values[name] for name in self.keyword_only if name in values}
 
+    def refuse_keyword(self, name: str) -> None:
+        if name not in self.taken:
+            self.taken += (name,)
+        if name in self.keyword_only:
+            self.keyword_only = tuple(other for other in self.keyword_only if other != name)
+        elif name in self.free and name not in self.positional_only:
+            self.positional_only += (name,)
+
     def bind_self(self) -> None:
         if self.bound < len(self.positional):
             self.bound += 1

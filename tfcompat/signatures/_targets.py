@@ -71,7 +71,11 @@ def instance_target(instance: object) -> tuple[Any, Any]:
 
 def _concrete_function(state: dict[str, Any]) -> Parameters:
     if isinstance(state.get("_function_type"), Signature):  # From TensorFlow 2.13.
-        return from_signature(state["_function_type"])
+        model = from_signature(state["_function_type"])
+        # A Python value is fixed by the trace, so a call may leave it out.
+        fixed = {name: kind.value for name, kind in model.annotations.items() if hasattr(kind, "value")}
+        model.set_defaults(fixed)
+        return model
     if state.get("_function_spec") is not None:  # From 2.3.
         model = from_argspec(state["_function_spec"].fullargspec)
         if state["_function_spec"].is_method:

@@ -35,10 +35,10 @@ def children(document: str, start: int) -> dict[str | int, int]:
 
 
 def edits_in_text(document: str, start: int, edits: Iterable[Edit]) -> Iterator[Edit]:
-    """Turn edits of a multi-line text, stored at ``start`` as a string or a list of lines, into the document's."""
+    """Turn edits of a text, stored at ``start`` as a string or a list of lines, into the document's."""
     is_list = document[start] == "["
     strings = list(children(document, start).values()) if is_list else [start]
-    # For each string: where it starts in the text, and where each character and its end stand in the document.
+    # For each string: where it starts in the text, and where its characters stand in the document.
     firsts, places, length = [], [], 0
     for opening in strings:
         closing = _read_value(document, opening)[1] - 1

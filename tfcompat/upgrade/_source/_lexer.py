@@ -1,4 +1,4 @@
-"""A forgiving lexer for Python 2 and 3 in UTF-8. Unlike ``tokenize`` it never fails, and gives byte offsets."""
+"""A forgiving lexer for Python 2 and 3 in UTF-8. Unlike ``tokenize`` it never fails."""
 
 from __future__ import annotations
 

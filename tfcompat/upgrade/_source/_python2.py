@@ -1,4 +1,4 @@
-"""Mask Python 2's syntax with Python 3's, at equal length, so that every offset and every node's extent holds."""
+"""Mask Python 2's syntax with Python 3's, at equal length, so that every node's place and extent hold."""
 
 from __future__ import annotations
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+from typing import Any
 
 from tfcompat.upgrade._source._base import Edit, Source, in_characters, splice, to_utf8
 from tfcompat.upgrade._source._limits import MAX_CODE_BYTES, Unreadable, check_size
@@ -61,7 +62,7 @@ def _byte_offsets(body: bytes, encoding: str) -> list[int]:
     return offsets
 
 
-def _decode(data: bytes | str) -> tuple:
+def _decode(data: bytes | str) -> tuple[Any, str, str]:
     """The byte order mark, the encoding, and the text after the mark."""
     if isinstance(data, str):
         mark = "\ufeff" if data.startswith("\ufeff") else ""
