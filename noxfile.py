@@ -1,0 +1,93 @@
+"""One session for each environment of tests/environments. `python tools/dev.py test` runs them all."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import nox
+
+nox.options.default_venv_backend = "uv"
+nox.options.reuse_existing_virtualenvs = True
+nox.options.error_on_missing_interpreters = bool(os.environ.get("CI"))
+
+STATIC = ["tests/across", "tests/cli", "tests/source", "tests/upgrade"]  # These give one answer everywhere.
+
+
+def find_python(version: str) -> str:
+    """An interpreter that runs. pyenv's shims fail for a version that is installed but not selected."""
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    for candidate in [*pyenv.glob(f"versions/{version}.*/bin/python"), shutil.which(f"python{version}")]:
+        if candidate and subprocess.run([candidate, "-V"], capture_output=True).returncode == 0:
+            return str(candidate)
+    return version
+
+
+def environment(name: str, version: str):
+    return nox.session(name=name, python=find_python(version))
+
+
+def install(session: nox.Session) -> None:
+    session.install("-r", f"tests/environments/{session.name}.txt", "-e", ".")
+
+
+def pytest(session: nox.Session, *arguments: str, env: dict[str, str] | None = None) -> None:
+    session.run(
+        "python", "-m", "pytest", "-q", "-p", "no:cacheprovider", *(session.posargs or arguments), env=env
+    )
+
+
+def all_but(*folders: str) -> list[str]:
+    return [f"--ignore={folder}" for folder in ("tests/legacy", *folders)]
+
+
+@environment("lint", "3.13")
+def lint(session: nox.Session) -> None:
+    install(session)
+    session.run("ruff", "check", ".")
+    session.run("mypy")
+    session.run("lint-imports", "--no-cache")
+
+
+@environment("py313", "3.13")
+def without_tensorflow(session: nox.Session) -> None:
+    install(session)
+    pytest(session, *all_but())
+
+
+@environment("py39", "3.9")
+def oldest_python_of_check_and_fix(session: nox.Session) -> None:
+    install(session)
+    pytest(session, "tests/source", "tests/cli", env={"FUZZ_RUNS": "1000"})
+
+
+def library(session: nox.Session) -> None:
+    install(session)
+    pytest(session, *all_but(*STATIC))
+
+
+def legacy(session: nox.Session) -> None:
+    install(session)
+    session.run_install("python", "-m", "tfcompat", "run", "--install")
+    pytest(session, "tests/legacy", "tests/test_docs.py")
+    if session.name == "legacy222" and not session.posargs:
+        pytest(session, "tests/rules", "tests/shims", env={"TF_USE_LEGACY_KERAS": "1"})
+
+
+for name, version, run in [
+    ("py37", "3.7", library),
+    ("tf115", "3.7", library),
+    ("tf215", "3.11", library),
+    ("tf222", "3.11", library),
+    ("legacy215", "3.11", legacy),
+    ("legacy222", "3.11", legacy),
+]:
+    environment(name, version)(run)
+
+
+@nox.session(default=False)
+def example(session: nox.Session) -> None:
+    session.install(".[tensorflow]")
+    session.run("python", "examples/small_library.py")
