@@ -8,7 +8,7 @@ import re
 from typing import Iterator, NamedTuple
 
 from . import _problems as kinds
-from ._catalog import Catalog, highest
+from ._catalog import Catalog, highest, is_under
 from ._problems import Problem
 from ._source import Source, deep_recursion
 from ._statements import Walker
@@ -32,10 +32,11 @@ class Verdict(NamedTuple):
 
 
 class Analysis:
-    def __init__(self, source: Source, catalog: Catalog) -> None:
+    def __init__(self, source: Source, catalog: Catalog, patched: frozenset[str] = frozenset()) -> None:
         self.source = source
         self.catalog = catalog
         self.walk = walk = Walker(source, catalog, highest(catalog.tf_1) if catalog.legacy else catalog.all)
+        walk.patched |= patched
         with deep_recursion():
             walk.run()
         walk.selects_keras_2 |= source.notebook and bool(_NOTEBOOK_KERAS_2.search(source.code))
@@ -48,6 +49,8 @@ class Analysis:
     def _stands(self, problem: Problem) -> bool:
         """What only the whole file can tell."""
         walk, ref = self.walk, problem.ref
+        if ref is not None and walk.patched and is_under(ref.path, *walk.patched):
+            return False
         if problem.kind in (kinds.GRAPH_MODE, kinds.DIMENSION_VALUE):
             is_weak = problem.only_in_old_code and (walk.makes_graph or walk.enables_eager)
             return not (walk.disables_eager or is_weak)

@@ -130,7 +130,8 @@ def _by_rule(call: Call, judged: Judged) -> Iterator[Problem]:
     elif isinstance(rule, MovedPositionals):
         if len(call.positionals) <= rule.first_moved or _is_unmoved(call, rule):
             return
-        what = f"the positional arguments of `{shown}` {{are refused|mean something else}}"
+        old, new = (names[rule.first_moved :] for names in (rule.parameters, rule.new_parameters))
+        what = f"`{shown}` takes {f'`{new[0]}`' if new else 'nothing'} in the position of `{old[0]}`"
     elif isinstance(rule, ChangedDefault):
         if rule.keyword in call.values(old_order(ref, rule, fails | silent)):
             return
@@ -149,6 +150,8 @@ def _by_rule(call: Call, judged: Judged) -> Iterator[Problem]:
             applies = None if applies is not False or isinstance(rule, ChangedMeaning) else False
         if applies is False:
             return
+        if applies is None:
+            what = what.replace("{raises|does not do", "{may raise|may not do").replace("|means", "|may mean")
     problem = Problem(rule.id, call.node, ref, what, fails, silent)
     problem.rule, problem.keyword = rule, keyword
     problem.certain = bool(applies) and keyword not in call.unpacked

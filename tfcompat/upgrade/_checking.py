@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import operator
 from typing import NamedTuple
 
 from tfcompat._rules import platform
@@ -25,9 +26,10 @@ class Mode(NamedTuple):
     legacy: bool = False
     keras_2: bool = False
     graph: bool = False
+    patched: frozenset[str] = frozenset()  # API paths that are assigned to
 
     def __or__(self, other: Mode) -> Mode:
-        return Mode(*map(bool.__or__, self, other))
+        return Mode(*map(operator.or_, self, other))
 
 
 class Checked(NamedTuple):
@@ -55,13 +57,15 @@ class Examination:
     ) -> None:
         self.settings = settings
         is_legacy = settings.legacy or mode.legacy
-        analysis = Analysis(source, catalog or tensorflow_catalog(is_legacy))
+        analysis = Analysis(source, catalog or tensorflow_catalog(is_legacy), mode.patched)
         walk = analysis.walk
         if walk.enables_legacy and catalog is None and not is_legacy:
-            analysis = Analysis(source, tensorflow_catalog(True))
+            analysis = Analysis(source, tensorflow_catalog(True), mode.patched)
         self.analysis = analysis
         self.catalog = catalog = analysis.catalog
-        self.mode = mode | Mode(walk.enables_legacy, walk.selects_keras_2, walk.disables_eager)
+        self.mode = mode | Mode(
+            walk.enables_legacy, walk.selects_keras_2, walk.disables_eager, frozenset(walk.patched)
+        )
         analysis.problems = [
             problem for problem in analysis.problems if not (self.mode.graph and problem.kind in EAGER_ONLY)
         ]

@@ -7,9 +7,9 @@ import builtins
 import re
 from typing import Any, Callable
 
-from . import _guards, _idioms
-from ._arguments import Call, dict_keys
-from ._calls import judge_call
+from . import _guards, _idioms, _keras_usage
+from ._arguments import dict_keys
+from ._callees import visit_call
 from ._catalog import Ref
 from ._flow import ANY_ERROR, ATTRIBUTE_ERROR, Branch, Flow, Outcome, missing
 from ._problems import MISSING_NAME, Chain, Problem
@@ -33,7 +33,6 @@ from ._values import (
     varies_by_release,
 )
 
-_CALL_ERRORS = ANY_ERROR - {"AttributeError", "NameError"}
 _ECHO = re.compile(rb"[\s)]*=")
 _PLAIN = (ast.Constant, ast.expr_context, ast.operator, ast.unaryop, ast.cmpop, ast.boolop)
 _DICT_READERS = frozenset({"get", "items", "keys", "values", "copy"})
@@ -255,7 +254,7 @@ class Expressions(Flow):
     def _attribute(self, node: ast.Attribute) -> Value:
         value, chains = self.dotted(node, False)
         if chains:
-            _idioms.judge_reference(self, chains)
+            _keras_usage.judge_reference(self, chains)
         return value
 
     def dotted(self, node: ast.Attribute, kept: bool) -> tuple[Value, list[tuple[int, Chain]] | None]:
@@ -268,7 +267,7 @@ class Expressions(Flow):
         value = self._name(base) if type(base) is ast.Name else self.expression(base)
         if not value:
             if self.imports_api:
-                _idioms.judge_unresolved(self, nodes)
+                _keras_usage.judge_unresolved(self, nodes)
             return None, None
         nodes.append(base)
         nodes.reverse()
@@ -347,7 +346,7 @@ class Expressions(Flow):
                 return None
             refs.append(ref)
             self.probes += ref.name in _guards.VERSION_ATTRIBUTES
-            held = _idioms.held_by(ref) if ref.on_instance else None
+            held = _keras_usage.held_by(ref) if ref.on_instance else None
             if held is not None:
                 return (
                     self._follow(((releases, held),), nodes[index:], chains, found)
@@ -373,6 +372,8 @@ class Expressions(Flow):
                 named = ref
         problem = missing(MISSING_NAME, chain.nodes[-1], named, releases)
         problem.name = chain
+        if not named.present and named.name.isupper() and named.parent and named.parent.kind("class"):
+            problem.certain = False  # Libraries add their own constants, to tf.GraphKeys above all.
         imported = 0
         for ref in chain.refs[1:] if self.broken_imports else ():
             imported |= self.broken_imports.get(ref.path, 0)
@@ -382,105 +383,6 @@ class Expressions(Flow):
         follower.name, follower.quiet = chain, True
         problem.fails &= ~imported
         return [problem, follower]
-
-    # Calls
-
-    def _call(self, node: ast.Call) -> Value:
-        func = node.func
-        noted = len(self.problems)
-        chains = None
-        if type(func) is ast.Attribute:
-            callee, chains = self.dotted(func, True)
-        else:
-            callee = self.expression(func)
-        names_noted = len(self.problems)
-        arguments = []
-        for argument in node.args:
-            arguments.append(None if type(argument) is ast.Constant else self.expression(argument))
-        for word in node.keywords:
-            arguments.append(None if type(word.value) is ast.Constant else self.expression(word.value))
-        if not callee:
-            if type(func) is ast.Name and func.id in _idioms.BUILTINS and self.scope.holder(func.id) is None:
-                return _idioms.call_builtin(self, func.id, node, arguments)
-            return None
-
-        results, found = [], []
-        for releases, thing in callee:
-            kind = type(thing)
-            problems: list[Problem] = []
-            result: Value = None
-            if thing is NONE or not releases & self.live:
-                continue
-            if kind is Ref:
-                chain = next((chain for _, chain in chains or () if chain.refs[-1] is thing), None)
-                call = self._api_call(
-                    node, thing, chain or (Chain([func], [thing]) if type(func) is ast.Name else None)
-                )
-                for problem in self.problems[noted:names_noted]:
-                    if problem.node is func:
-                        problem.call = call
-                problems = judge_call(call)
-                result = _idioms.after_api_call(self, call, arguments, releases, problems)
-            elif kind is Function:
-                result = self._call_function(thing, node, arguments)
-            elif kind is Class:
-                base, is_api = _idioms.api_base(thing, "__init__")
-                if is_api and type(only(base)) is Ref:
-                    problems = judge_call(Call(node, only(base), None, self.scope))
-                result = ((releases, thing.instance),)
-            elif kind is Instance:
-                result = _idioms.call_own_layer(thing, arguments)
-            elif kind is Foreign:
-                result = _idioms.call_foreign(self, thing.path, node, arguments, problems)
-            found.append((releases, problems))
-            results.append(restrict(result, releases))
-        if any(problems for _, problems in found):
-            self.note_alternatives(found, _CALL_ERRORS)
-        if len(results) == 1 and len(results[0]) == 1:
-            return results[0] if results[0][0][1] is not None else None
-        return merge(*results)
-
-    def _api_call(self, node: ast.Call, ref: Ref, chain: Chain | None) -> Call:
-        owner = ref.parent
-        if owner is not None and ref.name == "__init__":
-            call = Call(node, owner.of_class or owner, None, self.scope, 0 if owner.of_class else 1)
-            call.forwards = True
-            return call
-        if (
-            owner is not None
-            and not ref.on_instance
-            and node.args
-            and owner.kind("class")
-            and ref.kind("method")
-        ):
-            if type(node.args[0]) is not ast.Starred:
-                return Call(node, owner.instance().attr(ref.name), None, self.scope, 1)
-        call = Call(node, ref, chain, self.scope)
-        if chain is not None and chain.refs[0].absent & self.live:
-            self.through.setdefault(chain.refs[0], []).append((ref, call))
-        if self.catchers:
-            self.note_use(ref, self.live)
-        return call
-
-    def _call_function(self, function: Function, node: ast.Call, arguments: list[Value]) -> Value:
-        if not function.walked or function.borrowed:
-            names = [parameter.arg for parameter in function.node.args.args[bool(function.receiver) :]]
-            count = next((i for i, each in enumerate(node.args) if type(each) is ast.Starred), len(node.args))
-            passed = dict(zip(names, arguments[:count]))
-            passed.update(zip((word.arg or "" for word in node.keywords), arguments[len(node.args) :]))
-            objects = {name: value for name, value in passed.items() if _idioms.is_object(value)}
-            if function.walked:
-                function.mixed |= not function.borrowed <= set(objects)
-            else:
-                self.walk_function(function, objects)
-        self.probes += function.reads_version
-        if (
-            function.node.decorator_list
-            and not function.receiver
-            or type(function.node) is not ast.FunctionDef
-        ):
-            return None
-        return None if function.mixed else function.returns or None
 
 
 def _dict_value(node: ast.expr, live: int) -> Value:
@@ -498,7 +400,7 @@ _VISITORS: dict[type, Callable[[Expressions, Any], Any]] = {
     for kinds, visitor in {
         "Name": Expressions._name,
         "Attribute": Expressions._attribute,
-        "Call": Expressions._call,
+        "Call": visit_call,
         "Constant": Expressions._constant,
         "List Tuple": Expressions._sequence,
         "BinOp": Expressions._binary,

@@ -7,13 +7,14 @@ import functools
 import re
 from typing import NamedTuple
 
-from tfcompat._rules import RemovedKeyword, Renamed, RenamedKeyword
+from tfcompat._rules import MovedPositionals, RemovedKeyword, Renamed, RenamedKeyword, Rule
 from tfcompat._rules.legacy import FIRST_RELEASE, short
 
 from . import _problems as kinds
 from ._analysis import Verdict, rule_id
+from ._arguments import Call, literal
 from ._catalog import Ref, highest
-from ._problems import Chain, Imported, Problem
+from ._problems import Chain, Problem, imported_members
 from ._remedies import Remedies
 
 _EITHER = re.compile(r"\{([^|{}]*)\|([^|{}]*)\}")
@@ -97,67 +98,51 @@ def _advice(verdict: Verdict, remedies: Remedies, by_legacy: bool) -> str:
     if ref is None or problem.advice:
         return problem.advice
     if problem.kind in (kinds.MISSING_NAME, kinds.MISSING_MODULE):
-        return _name_advice(problem, ref, remedies, by_legacy)
-    old = [f"`{short(path)}` takes the old arguments" for path in remedies.old_spelling(ref)]
+        if by_legacy:
+            return _LEGACY + ("" if remedies.has_legacy else ", from {}.{} on".format(*FIRST_RELEASE))
+        return _name_advice(problem, ref, remedies)
+    old = "".join(f"`{short(path)}` takes the old arguments" for path in remedies.old_spelling(ref))
     if problem.rule is not None:
-        if isinstance(problem.rule, RemovedKeyword):
-            is_harmless = (
-                problem.call
-                and problem.keyword in problem.call.keywords
-                and problem.rule.can_drop(
-                    problem.call.value(problem.call.keywords[problem.rule.keyword].value)
-                )
-            )
-            return (
-                "leave it out"
-                if is_harmless
-                else problem.rule.advice or "".join(old) or "nothing replaces it"
-            )
-        return problem.rule.summary
+        return _rule_advice(problem.rule, problem.call) or old or "nothing replaces it"
     shape = ref.shape(verdict.bit)
     if shape is None:
-        return ""
+        return old
     for rule, _, _ in ref.rules:
         if isinstance(rule, RenamedKeyword) and problem.keyword == rule.new and rule.old in shape.keywords:
             return f"its name there is `{rule.old}`"
-    signature = re.sub(r"=[^,]*(?=, [\w*/]|\)$)", "=...", str(shape.signature))
-    return "; ".join([f"it takes `{signature}`", *old])
+    stars = {"var_positional": "*", "var_keyword": "**"}
+    names = ", ".join(stars.get(each.kind, "") + each.name for each in shape.signature.parameters)
+    return "; ".join(filter(None, [f"it takes `({names})`", old]))
 
 
-def _name_advice(problem: Problem, ref: Ref, remedies: Remedies, by_legacy: bool) -> str:
-    if by_legacy:
-        return _LEGACY + (", from {}.{} on".format(*FIRST_RELEASE) if not remedies.has_legacy else "")
-    name = problem.name
-    rule = ref.name_rule()[0]
-    move = remedies.move(problem)
-    if move is None and isinstance(name, Imported) and isinstance(name.statement, ast.ImportFrom):
-        members = [
-            ref.import_from(alias.name)
-            for alias in name.statement.names
-            if ref is name.ref and problem.kind == kinds.MISSING_MODULE
-        ]
-        paths = [each.path for member in members for each in remedies.successors(member)[:1]]
-        if paths:
-            return (
-                "use "
-                + ", ".join(f"`{short(path)}`" for path in paths[:3])
-                + (" and so on" * (len(paths) > 3))
-            )
-        rule = rule or next(filter(None, (member.name_rule()[0] for member in members)), None)
+def _rule_advice(rule: Rule, call: Call | None) -> str:
+    if isinstance(rule, RemovedKeyword):
+        word = call.keywords.get(rule.keyword) if call else None
+        return "leave it out" if word and rule.can_drop(literal(word.value)) else rule.advice
+    if isinstance(rule, MovedPositionals):
+        return rule.advice or "pass the arguments from there on by keyword"
+    if isinstance(rule, RenamedKeyword):
+        new = f"{rule.new}={rule.convert.template.format(rule.old)}" if rule.convert else rule.new
+        return "; ".join(filter(None, [f"write `{new}`", rule.advice]))
+    return rule.summary
+
+
+def _name_advice(problem: Problem, ref: Ref, remedies: Remedies) -> str:
+    members = imported_members(problem)
+    paths = [each.path for member in members for each in remedies.successors(member)[:1]]
+    rule = next(filter(None, (each.name_rule()[0] for each in [ref, *members])), None)
+    move = None if paths else remedies.move(problem)
     if move is not None:
-        path = move.successors[0].path
-        if isinstance(name, Chain):
-            path += "".join(
-                "." + each.name
-                for each in name.refs[move.end + 1 :]
-                if not ref.on_instance and len(each.path) <= len(ref.path)
-            )
-        shown = path.rpartition(".")[2] if ref.on_instance else short(path)
-        note = rule.advice if isinstance(rule, Renamed) else ""
-        return f"use `{shown}`" + (f" ({note})" if note else "")
-    if rule is not None:
-        return rule.summary
-    return _without_successor(ref, remedies.target)
+        paths = [move.successors[0].path]
+        if isinstance(problem.name, Chain):
+            paths[0] += ref.path[len(problem.name.refs[move.end].path) :]
+    if not paths and any(map(remedies.hangs_on_origin, [ref, *members])):
+        return f"it was one thing in TensorFlow 1 and another in 2; {_ASK}"
+    if not paths:
+        return rule.summary if rule else _without_successor(ref, remedies.target)
+    shown = [path.rpartition(".")[2] if ref.on_instance else short(path) for path in paths]
+    listed = ", ".join(f"`{each}`" for each in shown[:3]) + " and so on" * (len(shown) > 3)
+    return f"use {listed}" + (f" ({rule.advice})" if isinstance(rule, Renamed) and rule.advice else "")
 
 
 @functools.lru_cache(maxsize=None)

@@ -12,7 +12,19 @@ import re
 from typing import TYPE_CHECKING, Any, Callable
 
 from ._catalog import Catalog, Ref
-from ._values import Class, Constant, Fact, Foreign, Function, Instance, Scope, Value
+from ._values import (
+    Class,
+    Constant,
+    Fact,
+    Foreign,
+    Function,
+    Instance,
+    Keywords,
+    Scope,
+    Starred,
+    Symbolic,
+    Value,
+)
 
 if TYPE_CHECKING:
     from tfcompat._history import Release
@@ -107,14 +119,14 @@ def evaluate(node: ast.expr, scope: Scope, catalog: Catalog, live: int) -> Fact:
         if release.bit & live:
             try:
                 # Nothing says which Python 3 it will be, so the oldest and the newest must agree.
-                oldest, newest = (
-                    _Evaluator(catalog, release, python).value(node, scope)
-                    for python in ((3, 6, 0), (3, 99, 0))
-                )
-            except (_Unknown, ArithmeticError, LookupError, TypeError, ValueError, RecursionError):
+                evaluator = _Evaluator(catalog, release, (3, 6, 0))
+                value = evaluator.value(node, scope)
+                if not evaluator.read_python or value == _Evaluator(catalog, release, (3, 99, 0)).value(
+                    node, scope
+                ):
+                    known[release.bit] = value
+            except (_Unknown, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
                 continue
-            if oldest == newest:
-                known[release.bit] = oldest
     return Fact(known)
 
 
@@ -167,6 +179,7 @@ class _Evaluator:
         self.release = release
         self.bit = release.bit
         self.python = python
+        self.read_python = False
         self.depth = 0
 
     def value(self, node: ast.AST, scope: Scope) -> Any:
@@ -177,7 +190,7 @@ class _Evaluator:
 
     def _held(self, value: Value) -> Any:
         things = [thing for releases, thing in value or () if releases & self.bit]
-        if len(things) != 1 or things[0] is None:
+        if len(things) != 1 or things[0] is None or type(things[0]) in (Starred, Keywords, Symbolic):
             raise _Unknown
         thing = things[0]
         if type(thing) is Constant:
@@ -187,6 +200,7 @@ class _Evaluator:
         return self._foreign(thing.path) if type(thing) is Foreign else self._api(thing)
 
     def _foreign(self, path: str) -> Any:
+        self.read_python |= path.startswith("sys.version")
         if path == "sys.version_info":
             return self.python
         if path == "sys.version":

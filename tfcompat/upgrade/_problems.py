@@ -105,3 +105,12 @@ class Problem:
         self.silent &= live
         if self.old is not None:
             self.old &= live
+
+
+def imported_members(problem: Problem) -> list[Ref]:
+    """For a missing module in ``from module import names``, what those names were. A star is the module."""
+    name = problem.name
+    if not isinstance(name, Imported) or name.ref.path != getattr(name.statement, "module", None):
+        return []
+    aliases = name.statement.names
+    return [name.ref if alias.name == "*" else name.ref.import_from(alias.name) for alias in aliases]

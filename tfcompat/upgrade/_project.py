@@ -52,12 +52,26 @@ class Project:
     def _mode(self, path: str) -> Mode:
         return self.modes.get(path, Mode())
 
-    def _spread(self, own: dict[str, Mode]) -> list[str]:
-        """Pass modes on to the files that import, or are imported by, a file. Returns those that gain one."""
-        self.modes = dict(own)
+    def _spread(self, own: dict[str, Mode], has_problems: Callable[[str], bool]) -> list[str]:
+        """Share what files turn on for the whole process. Returns those that must be read again."""
+        switches = {path: mode._replace(patched=frozenset()) for path, mode in own.items()}
+        self.modes = dict(switches)
+        if len(set(switches.values())) > 1:
+            self._follow_imports(switches)
+        # Only a name that TensorFlow lacks is taken to be patched for everyone, not one that a test mocks.
+        catalog = self.settings.catalog
+        paths = (path for mode in own.values() for path in mode.patched)
+        patched = frozenset(path for path in paths if catalog.find(path).absent)
+        again = []
+        for path, mode in own.items():
+            if self.modes[path] != switches[path] or (patched - mode.patched and has_problems(path)):
+                again.append(path)
+            self.modes[path] = self.modes[path]._replace(patched=patched)
+        return again
+
+    def _follow_imports(self, own: dict[str, Mode]) -> None:
+        """Pass modes on to the files that import, or are imported by, a file."""
         pending = [path for path, mode in own.items() if any(mode)]
-        if not pending or len(set(own.values())) == 1:
-            return []
         by_real_path = {os.path.realpath(path): path for path in own}
         by_stem: dict[str, list[str]] = {}
         for real in by_real_path:
@@ -79,7 +93,6 @@ class Project:
                 if self.modes[other] | self.modes[path] != self.modes[other]:
                     self.modes[other] |= self.modes[path]
                     pending.append(other)
-        return [path for path in own if self.modes[path] != own[path]]
 
     def check(self) -> list[list[Checked]]:
         """For each file, the results against TensorFlow and then against each library."""
@@ -88,7 +101,9 @@ class Project:
             return check_one(source, path, self.settings, self._mode(path))
 
         results = dict(self._each(self.files, work))
-        results.update(self._each(self._spread({path: each[0].mode for path, each in results.items()}), work))
+        own = {path: each[0].mode for path, each in results.items()}
+        again = self._spread(own, lambda path: any(each.failing or each.doubtful for each in results[path]))
+        results.update(self._each(again, work))
         return list(results.values())
 
     def fix(self, write: Callable[[str, bytes], None]) -> tuple[Plan, dict[str, Fixed]]:
@@ -97,7 +112,7 @@ class Project:
 
         surveys = dict(self._each(self.files, look))
         own = {path: each.mode for path, each in surveys.items()}
-        surveys.update(self._each(self._spread(own), look))
+        surveys.update(self._each(self._spread(own, lambda path: surveys[path].has_problems), look))
         plan = decide(surveys.values(), self.settings)
 
         loading = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import collections
+import functools
 from typing import Any, Iterable, NamedTuple
 
 from tfcompat._rules import (
@@ -22,7 +23,7 @@ from . import _problems as kinds
 from ._analysis import Analysis, Verdict
 from ._arguments import Call
 from ._catalog import Ref, highest, is_under
-from ._problems import Chain, Imported, Problem
+from ._problems import Chain, Imported, Problem, imported_members
 from ._rewriting import Rewrite
 from ._source import Edit
 from ._spelling import Speller
@@ -58,7 +59,22 @@ class Remedies:
 
     # Names
 
+    def hangs_on_origin(self, ref: Ref) -> bool:
+        """Whether it was one thing in TensorFlow 1 and another in 2, and the code may be for either."""
+        had_it = self.origin & ref.present
+        if not (had_it & ref.catalog.tf_1 and had_it & ~ref.catalog.tf_1) or ref.kind("module"):
+            return False
+        return any(
+            ref.catalog.find(path).present
+            & had_it
+            & ~ref.symbol.same_as(ref.catalog.find(path).symbol)
+            & ~ref.catalog.tf_1
+            for path in self.old_spelling(ref)
+        )
+
     def successors(self, ref: Ref) -> list[Successor]:
+        if self.hangs_on_origin(ref):
+            return []
         return successors(ref, written_for(ref, self.origin, self.target), self.target)
 
     def move(self, problem: Problem) -> Move | None:
@@ -181,10 +197,14 @@ class Remedies:
         edits = self.speller.rewrite_import(statement, moves) + followers
         return dict.fromkeys(mended, edits)
 
+    def _quiet_uses(self, module: Ref) -> list[Problem]:
+        """The uses of a module that ``import package.module`` fails to load."""
+        quiet = (each for each in self.analysis.problems if each.quiet and each.fails & self.target)
+        return [each for each in quiet if each.ref and is_under(each.ref.path, module.path)]
+
     def _import_paths(self, statement: ast.stmt, alias: ast.alias, ref: Ref) -> list[str]:
         if isinstance(statement, ast.Import) and alias.asname is None:
-            uses = [each for each in self.analysis.problems if each.quiet and each.fails & self.target]
-            uses = [each for each in uses if each.ref and is_under(each.ref.path, ref.path)]
+            uses = self._quiet_uses(ref)
             if all(map(self.move, uses)) and (uses or self._rebinding(ref)):
                 return [ref.root]
             raise Unsafe
@@ -372,26 +392,11 @@ class Remedies:
             return not problem.span[0] & last_of_tf_1
         if ref is None or problem.kind not in _MISSING and not isinstance(problem.rule, ChangedMeaning):
             return False
-        name = problem.name
-        if (
-            isinstance(name, Imported)
-            and isinstance(name.statement, ast.ImportFrom)
-            and problem.kind == kinds.MISSING_MODULE
-        ):
-            refs = [
-                ref if alias.name == "*" else ref.import_from(alias.name) for alias in name.statement.names
-            ]
-            return any(self._needs_legacy(each, lambda each=each: self._rebinding(each)) for each in refs)  # type: ignore[misc]
-        if (
-            isinstance(name, Imported)
-            and isinstance(name.statement, ast.Import)
-            and name.alias.asname is None
-        ):
-            if any(
-                each.quiet and each.ref and is_under(each.ref.path, ref.path)
-                for each in self.analysis.problems
-            ):
-                return False  # Its uses decide.
+        members, name = imported_members(problem), problem.name
+        if members:
+            return any(self._needs_legacy(each, functools.partial(self._rebinding, each)) for each in members)
+        if isinstance(name, Imported) and self._quiet_uses(ref):
+            return False  # Its uses decide.
         return self._needs_legacy(ref, lambda: problem.kind not in _MISSING or self.move(problem))
 
     def _needs_legacy(self, ref: Ref, find_successor: Any) -> bool:

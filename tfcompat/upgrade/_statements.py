@@ -7,7 +7,7 @@ import collections
 import re
 from typing import Any, Callable, Sequence
 
-from . import _idioms
+from . import _idioms, _keras_usage
 from ._expressions import Expressions, parameters_of
 from ._flow import ANY_ERROR, Branch, Catcher, missing
 from ._problems import MISSING_MODULE, MISSING_NAME, VERSION_CHECK, Imported, Problem
@@ -150,7 +150,7 @@ class Walker(Expressions):
         elif kind is ast.Attribute:
             owner = self.expression(target.value)
             if owner:
-                _idioms.assign_attribute(self, target, owner, value)
+                _keras_usage.assign_attribute(self, target, owner, value)
             elif getattr(target.value, "id", "") == "self":
                 self.assigned.add(target.attr)
         elif kind is ast.Subscript:
@@ -248,7 +248,7 @@ class Walker(Expressions):
                     function.owner, function.receiver = cls, "class" if is_on_class else "instance"
                 if function.node.name == "__init__":  # Other methods use what it assigns.
                     self.pending.appendleft(function)
-                _idioms.judge_override(self, cls, function)
+                _keras_usage.judge_override(self, cls, function)
         self.bind(node.name, ((self.live, cls),))
 
     # Control flow

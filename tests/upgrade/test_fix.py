@@ -1,0 +1,267 @@
+import json
+
+import pytest
+
+from tests.upgrade.marked import assert_fixed
+from tfcompat.upgrade import Unreadable, check_source, fix_source
+
+FROM_TF_1 = [
+    ("tf.log(x)", "tf.math.log(x)"),
+    ("tf.random_normal([2], **options)", "tf.random.normal([2], **options)"),
+    ("tf.to_float(x)", "tf.compat.v1.to_float(x)"),
+    ("tf.logging.info(tf.GraphKeys.LOSSES)", "tf.compat.v1.logging.info(tf.compat.v1.GraphKeys.LOSSES)"),
+    ("tf.where_v2(c, x, y)", "tf.compat.v1.where_v2(c, x, y)"),
+    ("tf.where(c, x, y), tf.where(c)", "tf.compat.v1.where(c, x, y), tf.where(c)"),
+    ("tf.reduce_sum(x, reduction_indices = 0, keep_dims=k)", "tf.reduce_sum(x, axis = 0, keepdims=k)"),
+    ("tf.reduce_sum(x, axis=0, reduction_indices=None)", "tf.reduce_sum(x, axis=0)"),
+    ("tf.nn.dropout(x, keep_prob=k)", "tf.nn.dropout(x, rate=1 - k)"),
+    ("tf.nn.dropout(x, a * b.c[0])", "tf.nn.dropout(x, rate=1 - a * b.c[0])"),
+    ("tf.nn.dropout(x, a - b)", "tf.nn.dropout(x, rate=1 - (a - b))"),
+    (
+        "tf.nn.dropout((x), (a - b), None, 7)",
+        "tf.nn.dropout((x), rate=1 - (a - b), noise_shape=None, seed=7)",
+    ),
+    ("tf.nn.dropout(x, keep_prob=(a + b))", "tf.nn.dropout(x, rate=1 - (a + b))"),
+    ("tf.nn.dropout(x, keep_prob=a if b else 1)", "tf.nn.dropout(x, rate=1 - (a if b else 1))"),
+    ("tf.nn.dropout(x, k := 0.8)", "tf.nn.dropout(x, rate=1 - (k := 0.8))"),
+    ("tf.nn.dropout(keep_prob=first(), x=second())", "tf.nn.dropout(rate=1 - first(), x=second())"),
+    ("tf.nn.dropout(tf.log(x), tf.ceil(k))", "tf.nn.dropout(tf.math.log(x), rate=1 - tf.math.ceil(k))"),
+    ("tf.argmax(x, 0, 'best')", "tf.argmax(x, 0, name='best')"),
+    ("tf.nn.in_top_k(logits, labels, 1)", "tf.nn.in_top_k(predictions=logits, targets=labels, k=1)"),
+    ("tf.gather(x, i, None, n, 1)", "tf.gather(x, i, None, name=n, axis=1)"),
+    ("f'{tf.log(x):.2f}'", "f'{tf.math.log(x):.2f}'"),
+    ("(tf  # why\n  .log(x))", "(tf  # why\n  .math.log(x))"),
+    ("x.shape[0].value + 1", "x.shape[0] + 1"),
+    ("nn = tf.nn\nnn.xw_plus_b", "nn = tf.nn\ntf.compat.v1.nn.xw_plus_b"),
+    ("log = tf.logging\nlog.info(1)", "log = tf.compat.v1.logging\nlog.info(1)"),
+    (
+        "tf.contrib.layers.l2_regularizer(0.1, 'scope')",
+        "import tfcompat.shims\ntfcompat.shims.l2_regularizer(0.1)",
+    ),
+    ("tf.contrib.graph_editor.sgv(op)", "import tfcompat.graph_editor\ntfcompat.graph_editor.sgv(op)"),
+    ("import tensorflow as T\nT.log(x)", "import tensorflow as T\nT.math.log(x)"),
+    ("from tensorflow import log as ln", "from tensorflow.math import log as ln"),
+    (
+        "from tensorflow import exp, log  # both",
+        "from tensorflow.math import log\nfrom tensorflow import exp  # both",
+    ),
+    ("from tensorflow import random_normal", "from tensorflow.random import normal as random_normal"),
+    (
+        "if x: from tensorflow import log, exp",
+        "if x: from tensorflow.math import log; from tensorflow import exp",
+    ),
+    (
+        "from tensorflow import (\n    exp,  # one\n    log,\n    add,\n)",
+        "from tensorflow.math import log\nfrom tensorflow import (\n    exp,  # one\n    add,\n)",
+    ),
+    (
+        "from tensorflow import where\nwhere(c, x, y)",
+        "from tensorflow import where\nimport tensorflow as tf\ntf.compat.v1.where(c, x, y)",
+    ),
+    (
+        "from tensorflow import where\ndef f(tf): where(c, x, y)",
+        "from tensorflow import where\nimport tensorflow as tf_\ndef f(tf): tf_.compat.v1.where(c, x, y)",
+    ),
+    (
+        "from tensorflow.contrib import graph_editor as ge\nge.sgv(op)",
+        "from tfcompat import graph_editor as ge\nge.sgv(op)",
+    ),
+    (
+        "from tensorflow.contrib import layers\nlayers.l2_regularizer(0.1, scope='a')",
+        "from tfcompat import shims as layers\nlayers.l2_regularizer(0.1)",
+    ),
+    (
+        "import tensorflow.contrib.layers\ntensorflow.contrib.layers.l1_regularizer(1.0)",
+        "import tensorflow\nimport tfcompat.shims\ntfcompat.shims.l1_regularizer(1.0)",
+    ),
+]
+FROM_KERAS_2 = [
+    ("tf.keras.optimizers.Adam(lr=0.1)", "tf.keras.optimizers.Adam(learning_rate=0.1)"),
+    ("tf.keras.optimizers.legacy.Adam(lr=0.1)", "tf.keras.optimizers.Adam(learning_rate=0.1)"),
+    ("tf.keras.layers.experimental.preprocessing.Rescaling(2)", "tf.keras.layers.Rescaling(2)"),
+    ("tf.keras.layers.LSTM(2, time_major=False, name='a')", "tf.keras.layers.LSTM(2, name='a')"),
+    ("tf.keras.layers.LSTM(\n    2,\n    time_major=False,\n)", "tf.keras.layers.LSTM(\n    2,\n)"),
+    ("tf.keras.layers.LSTM(2,  # a\n  time_major=False)", "tf.keras.layers.LSTM(2,  # a\n  )"),
+    (
+        "m = tf.keras.Sequential()\nm.fit_generator(g, 5, 2, workers=2, max_queue_size=3)",
+        "m = tf.keras.Sequential()\nm.fit(g, steps_per_epoch=5, epochs=2)",
+    ),
+    (
+        "m = tf.keras.Sequential()\nm.predict_generator(generator=g, workers=1)\nm.optimizer.lr = 1",
+        "m = tf.keras.Sequential()\nm.predict(x=g, verbose=0)\nm.optimizer.learning_rate = 1",
+    ),
+    (
+        "class A(tf.keras.layers.Layer):\n    def build(self, s): self.add_weight('w', s, dtype=d)",
+        "class A(tf.keras.layers.Layer):\n"
+        "    def build(self, s): self.add_weight(name='w', shape=s, dtype=d)",
+    ),
+    ("from keras.layers.core import Dense, Dropout", "from keras.layers import Dense, Dropout"),
+    ("from keras.layers.core import *\nDense(1)", "from keras.layers import *\nDense(1)"),
+    ("from keras.engine.topology import Layer", "from keras.layers import Layer"),
+    (
+        "from keras.utils import np_utils\nnp_utils.to_categorical(y)",
+        "from keras import utils as np_utils\nnp_utils.to_categorical(y)",
+    ),
+    (
+        "from tensorflow.keras.layers.experimental import preprocessing\npreprocessing.Rescaling(2)",
+        "from tensorflow.keras import layers as preprocessing\npreprocessing.Rescaling(2)",
+    ),
+    (
+        "from keras.preprocessing.image import ImageDataGenerator",
+        "from tensorflow.keras.preprocessing.image import ImageDataGenerator",
+    ),
+    (
+        "import keras.backend as K\nK.sum(x), K.floatx()",
+        "import keras.backend as K\nimport tensorflow as tf\ntf.keras.backend.sum(x), K.floatx()",
+    ),
+]
+
+
+@pytest.mark.parametrize(("old", "new"), FROM_TF_1)
+def test_from_tensorflow_1(old, new):
+    result = assert_fixed(old, new)
+    assert result.fixed and all(finding.fixable for finding in result.fixed)
+
+
+@pytest.mark.parametrize(("old", "new"), FROM_KERAS_2)
+def test_from_keras_2(old, new):
+    assert_fixed(old, new, from_="2.10")
+
+
+@pytest.mark.parametrize(
+    ("code", "rules"),
+    [
+        ("f'{tf.log(x)=}'", ["missing-name"]),
+        ("tf.nn.dropout(x, **options)", ["hidden-keywords"]),
+        ("tf.nn.dropout(*arguments)", ["hidden-keywords"]),
+        ("tf.reduce_sum(x, **{'keep_dims': True})", ["keep-dims"]),
+        ("tf.keras.layers.SimpleRNN(2, time_major=True)", ["rnn-time-major"]),
+        ("tf.keras.optimizers.SGD(lr=0.1, decay=0.1)", ["optimizer-lr", "optimizer-decay"]),
+        ("tf.keras.Sequential().fit(x, workers=count())", ["fit-workers"]),
+        ("if is_tf1():\n    tf.log(x)", ["missing-name"]),
+        ("tf.contrib.tensor_forest", ["missing-name"]),
+        ("if hasattr(tf, 'log'):\n    tf.log(x)", []),
+        ("try:\n    tf.Session()\nexcept AttributeError:\n    pass", []),
+        ("tf.log(x)  # tfcompat: ignore", []),
+        ("tf.reduce_sum(x, 0, True), tf.nn.dropout(x, 0.5), tf.compat.v1.log(x)", []),
+        ("from tensorflow.python.util import tf_inspect\ntf_inspect.getfullargspec(f)", []),
+    ],
+)
+def test_what_is_left_alone(code, rules):
+    result = assert_fixed(code, code, left=rules)
+    assert not any(each.fixable for each in check_source(result.source, from_="1.15"))
+
+
+def test_without_an_origin_it_infers_or_asks():
+    dropout = "tf.nn.dropout(x, 0.8)\n"
+    result = assert_fixed(dropout, dropout, from_=None, left=["dropout-positionals"])
+    assert "--from" in result.remaining[0].message
+    assert_fixed(dropout + "tf.log(x)", "tf.nn.dropout(x, rate=1 - 0.8)\ntf.math.log(x)", from_=None)
+    assert_fixed(dropout + "tf.keras.layers.Rescaling", dropout + "tf.keras.layers.Rescaling", from_=None)
+
+
+def test_a_name_that_was_two_things_needs_the_origin():
+    code = "tf.losses.mean_squared_error(a, b)"
+    assert_fixed(code, code, from_=None, left=["missing-name"])
+    assert_fixed(code, "tf.compat.v1.losses.mean_squared_error(a, b)")
+    assert_fixed(code, "tf.losses.MSE(a, b)", from_="2.4")
+
+
+def test_the_target_decides():
+    code = "tf.keras.Sequential().fit_generator(g)"
+    assert_fixed(code, code, to="2.15")
+    assert_fixed(code, code, keras=2)
+    with pytest.raises(ValueError, match="newer"):
+        fix_source("", from_="2.22", to="2.15")
+
+
+ENABLE = "import tfcompat.legacy\ntfcompat.legacy.enable()\n"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "tf.Session()",
+        "tf.layers.dense(x, 1)",
+        "tf.estimator.Estimator(f)",
+        "tf.contrib.layers.flatten(x)",
+        "tf.compat.v1.placeholder(tf.float32)",
+        "from tensorflow.contrib import slim",
+        "assert tf.__version__ < '2'",
+    ],
+)
+def test_a_graph_program_gets_legacy_and_no_renames(use):
+    head = '"""Doc."""\nfrom __future__ import print_function\nimport os\nos.environ["A"] = "1"\n'
+    tail = f"import mine\nimport tensorflow as tf\ntf.log(tf.where(c, x, y))\n{use}\n"
+    assert "tfcompat run --install" in assert_fixed(head + tail, head + ENABLE + tail).note
+
+
+def test_legacy_is_not_for_later_code_or_older_targets():
+    code = "import tensorflow as tf\ntf.estimator.Estimator(f)\n"
+    assert_fixed(code, code, from_="2.15", left=["missing-name"])
+    assert "--from" in assert_fixed(code, code, from_=None, left=["missing-name"]).note
+    code = "import tensorflow as tf\ntf.Session()\n"
+    assert "2.15" in assert_fixed(code, code, to="2.4", left=["missing-name"]).note
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "import os; import tensorflow as tf",
+            "import os; " + ENABLE.replace("\n", "; ") + "import tensorflow as tf",
+        ),
+        ("@cache\ndef f():\n    import tensorflow as tf\n    return tf.Session()", None),
+        ("try:\n    import tensorflow as tf\nexcept ImportError:\n    raise", None),
+    ],
+)
+def test_where_the_legacy_call_goes(old, new):
+    use = "" if "Session" in old else "\ntf.Session()"
+    assert_fixed(old + use, (new or ENABLE + old) + use)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        b"\xef\xbb\xbfimport tensorflow as tf\r\n\x0c\nif x:\r\n\ty = '\xc3\xa9' + tf.%s(x)  # \xc3\xa9",
+        b"# coding: latin-1\nimport tensorflow as tf\ny = '\xe9', tf.%s(x)\r",
+        b"import tensorflow as tf\nprint 'a', tf.%s(0777L)\nexec 'x'\ntry: pass\nexcept E, e: print >>f, e\n",
+    ],
+)
+def test_every_other_byte_is_kept(template):
+    assert fix_source(template % b"log", from_="1.15").source == template % b"math.log"
+
+
+def test_added_lines_end_as_the_file_does():
+    result = fix_source("import tensorflow as tf\r\ntf.Session()\r\n")
+    assert result.source == ENABLE.replace("\n", "\r\n") + "import tensorflow as tf\r\ntf.Session()\r\n"
+
+
+def notebook(*cells):
+    code = [
+        {"cell_type": "code", "outputs": [{"text": "tf.log"}], "source": cell.splitlines(True)}
+        for cell in cells
+    ]
+    return json.dumps(
+        {"cells": [{"cell_type": "markdown", "source": ["tf.log"]}, *code], "nbformat": 4}, indent=3
+    )
+
+
+def test_notebooks():
+    old = notebook(
+        "%matplotlib inline\nimport tensorflow as T", "!ls\nT.log(T.contrib.layers.l1_regularizer(1))"
+    )
+    assert [each[1:4] for each in check_source(old, path="a.ipynb")] == [(2, 1, 3), (2, 7, 3)]
+    assert fix_source(old, path="a.ipynb").source == notebook(
+        "%matplotlib inline\nimport tensorflow as T\nimport tfcompat.shims",
+        "!ls\nT.math.log(tfcompat.shims.l1_regularizer(1))",
+    )
+    old = notebook("import os", "import tensorflow as tf", "tf.Session()")
+    assert fix_source(old, path="a.ipynb").source == notebook(
+        "import os", ENABLE + "import tensorflow as tf", "tf.Session()"
+    )
+
+
+def test_code_that_does_not_parse():
+    with pytest.raises(Unreadable, match="line 1"):
+        fix_source("def (")
