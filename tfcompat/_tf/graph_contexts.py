@@ -95,11 +95,7 @@ class ContextCopies:
             if target is not None:
                 with building_in(self._graph, target):
                     for each in helpers:
-                        if target is not self.ambient or each is op_ or not self._was_built_normally(each):
-                            target.AddOp(each)
-
-    def _was_built_normally(self, op: Any) -> bool:
-        return not self._graph.is_fetchable(op)
+                        target.AddOp(each)
 
     def _bring_inputs_in(self, op: Any, op_: Any, is_copy: Callable[[Any], bool]) -> None:
         """Pass a value from further out, such as a replacement, through Enter and Switch ops."""

@@ -6,6 +6,8 @@ import contextlib
 import functools
 from typing import Any, Callable, Iterator, Sequence
 
+from tfcompat._tf import graph_ops
+
 Substitution = Callable[[Any], Any]
 
 _GRADIENT_ATTRIBUTE = "_gradient_op_type"
@@ -63,12 +65,12 @@ def _copied_gradient(op: Any, *gradients: Any) -> Any:
         raise LookupError(f"The custom gradient of {op.name!r} was lost when the op was serialized.")
     function, substitutions = op._tfcompat_gradient
     graph = tf.compat.v1.get_default_graph()
-    version = graph.version
+    newest = graph_ops.newest_index(graph)
 
     def substitute(tensor: Any) -> Any:
         if not isinstance(tensor, tf.Tensor) or getattr(tensor, "graph", None) is None:
             return tensor
-        if tensor.graph is graph and tensor.op._id > version:
+        if tensor.graph is graph and graph_ops.creation_index(tensor.op) > newest:
             return tensor
         for substitution in substitutions:
             tensor = substitution(tensor)
@@ -111,18 +113,18 @@ def _substituting_inputs(graph: Any, substitute: Substitution) -> Iterator[None]
     building_function = graph._building_function
     # Only a graph that builds a function is offered the tensors of another graph.
     accepts_other_graphs = True
-    methods = ("create_op", "_create_op_internal")
-    before = {name: vars(graph)[name] for name in methods if name in vars(graph)}
-    for name in methods:
-        setattr(graph, name, intercept(getattr(graph, name)))
+    before = {name: getattr(graph, name) for name in ("create_op", "_create_op_internal")}
+    for name, create in before.items():
+        setattr(graph, name, intercept(create))
     graph._building_function = accepts_other_graphs
     try:
         yield
     finally:
         graph._building_function = building_function
-        for name in methods:
+        for name, create in before.items():
             delattr(graph, name)
-        vars(graph).update(before)
+            if getattr(graph, name) != create:  # one custom gradient within another
+                setattr(graph, name, create)
 
 
 def _tape_modules() -> tuple[Any, Any]:

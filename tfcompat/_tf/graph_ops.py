@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Iterable, Sequence
 
 
@@ -12,16 +13,28 @@ def is_eager(tensor: Any) -> bool:
 
 
 def creation_index(op: Any) -> int:
-    """The value that ``graph.version`` had once the op was added."""
+    """A number that is higher for newer ops."""
     return op._id
 
 
-def ops_added_since(graph: Any, version: int) -> list[Any]:
-    if graph.version == version:
-        return []
+def newest_index(graph: Any) -> int:
+    """A creation index that only the ops added from now on will exceed."""
+    return graph.version + _index_offset()
+
+
+@functools.lru_cache(maxsize=None)
+def _index_offset() -> int:
+    """How far the creation index runs ahead of ``graph.version``, which differs between releases."""
+    from tensorflow.python.framework import ops
+
+    graph = ops.Graph()
+    return graph.create_op("NoOp", [], [])._id - graph.version
+
+
+def ops_added_since(graph: Any, newest: int) -> list[Any]:
     by_index = graph._nodes_by_id
     found = []
-    for index in range(version + 1, graph.version + 1):
+    for index in range(newest + 1, newest_index(graph) + 1):
         try:
             found.append(by_index[index])
         except KeyError:  # 1.15 uses up an index when it refuses an op

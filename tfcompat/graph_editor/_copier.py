@@ -14,7 +14,7 @@ _COLOCATION_PREFIX = b"loc:@"
 
 
 class Copier:
-    """The state of one copy from ``graph`` to ``graph_``. As in contrib, a trailing underscore marks the copy."""
+    """The state of one copy from ``graph`` to ``graph_``. A trailing underscore marks the copy's side."""
 
     def __init__(self, graph: Any, graph_: Any, scope: str = "", scope_: str = "") -> None:
         self.graph, self.graph_ = graph, graph_
@@ -91,7 +91,7 @@ class Copier:
         in_contexts = []
         for op in order:
             inputs = self._inputs(op, members, back_edges)
-            version = self.graph_.version
+            newest = graph_ops.newest_index(self.graph_)
             op_, outputs_ = self._transform(op, inputs)
             self.transformed_ops[op] = op_
             for output, output_ in zip(op.outputs, outputs_):
@@ -101,8 +101,8 @@ class Copier:
                     graph_ops.add_control_inputs(op_, self.control_inputs_of(op))
                 self._finish_op(op, op_, outputs_)
             in_context = self._contexts.ambient is not None or graph_contexts.context_of(op) is not None
-            if in_context and graph_ops.creation_index(op_) > version:
-                made = graph_ops.ops_added_since(self.graph_, version)
+            if in_context and graph_ops.creation_index(op_) > newest:
+                made = graph_ops.ops_added_since(self.graph_, newest)
                 in_contexts.append((op, op_, [other for other in made if other is not op_]))
         for merge, index in back_edges:
             merge_, next_value = self.transformed_ops[merge], self.transformed_ts[merge.inputs[index]]

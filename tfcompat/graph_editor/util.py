@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import collections.abc
 from typing import Any, Callable, Iterable, Iterator, Mapping, Sequence
 
 import tensorflow as tf
@@ -25,7 +26,7 @@ __all__ = [
 _PLACEHOLDER_PREFIX = "geph"
 
 
-class ListView(Sequence[Any]):
+class ListView(collections.abc.Sequence):
     """A list that cannot be changed, and that finds its items by identity."""
 
     def __init__(self, list_: list[Any]) -> None:
