@@ -1,8 +1,8 @@
 """Run the examples of the README and docs/.
 
 A page's python and pycon blocks run in order, as one script. In a console block, each `$ tfcompat` command
-must print what is shown, where `...` stands for anything. `<!-- examples run in: tf115 tf222 -->` names a page's
-environments; without it, that is py313.
+must print what is shown, where `...` stands for anything. `<!-- examples run in: tf115 tf222 -->` names a
+page's environments; without it, that is py313.
 """
 
 import doctest

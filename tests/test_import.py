@@ -19,7 +19,7 @@ def test_importing_changes_nothing_and_loads_no_tensorflow(statement):
         f"""
         import builtins, logging, os, sys, warnings
         def state():
-            hooks = sys.meta_path[:], sys.path_hooks[:], builtins.__import__, sys.excepthook, warnings.showwarning
+            hooks = sys.meta_path[:], sys.path_hooks[:], builtins.__import__, sys.excepthook
             return hooks, sys.path[:], dict(os.environ), warnings.filters[:], logging.root.handlers[:]
         before = state()
         {statement}

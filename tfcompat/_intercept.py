@@ -9,14 +9,24 @@ from typing import Any, Callable, Dict, Tuple
 
 from tfcompat._autograph import run_unconverted
 from tfcompat.decorators import TFDecorator, _mark, make_decorator
+from tfcompat.signatures._model import OLD_KEYWORDS
 
 # It gets the call's own tuple and dict, and may edit the dict.
 Check = Callable[[Tuple[Any, ...], Dict[str, Any]], None]
 
 
 def intercept(target: Any, check: Check, name: str, doc: str = "") -> Any:
-    """A decorator of ``target``, called ``name``, that runs ``check`` at each call."""
-    run_unconverted(check)
+    """A decorator of ``target``, called ``name``, that runs ``check`` at each call.
+
+    A check that renames keywords says so in its ``OLD_KEYWORDS`` attribute, for ``has_arg``.
+    """
+    wrapper = _wrap(target, run_unconverted(check), name, doc)
+    if hasattr(check, OLD_KEYWORDS):
+        setattr(wrapper, OLD_KEYWORDS, getattr(check, OLD_KEYWORDS))
+    return wrapper
+
+
+def _wrap(target: Any, check: Check, name: str, doc: str) -> Any:
     code = _deferred_code(target)
     if code:
         return _DeferredFunction(target, check, name, doc, code)

@@ -146,6 +146,14 @@ def test_other_kinds_of_class():
     assert has_arg(enum.Enum("Colour", "RED"), "value")
 
 
+@pytest.mark.parametrize("target", [closed, partial(closed, z=1)])
+def test_a_renamed_keyword_is_accepted_though_not_listed(target):
+    fn = tfcompat.renamed_args(None, {"old": "y"})(target)
+    assert filter_kwargs(through(fn), {"old": 1, "q": 2}) == {"old": 1}
+    assert "old" not in fn_args(fn) and "y" not in fn_args(partial(fn, old=1))
+    assert has_arg(partial(fn, old=1), "x") and not has_arg(partial(fn, 1, 2), "old")
+
+
 def test_helpers():
     options = {"y": 1, "z": 2, "q": 3}
     assert filter_kwargs(closed, options) == filter_kwargs(f, options, accept_all=False) == {"y": 1, "z": 2}

@@ -125,7 +125,7 @@ def has_signature(fn):
 
 
 def binder(signature):
-    """Signature.bind mistakes keywords for positional-only parameters in some Pythons; a real function cannot."""
+    """A real function, since Signature.bind in some Pythons gives keywords to positional-only parameters."""
     if sys.version_info < (3, 8):
         return signature.bind
     return compiled(f"def f{signature}: pass")

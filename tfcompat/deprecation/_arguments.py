@@ -13,6 +13,7 @@ from tfcompat.deprecation._callables import Target, apply, full_name
 from tfcompat.deprecation._docstrings import in_part
 from tfcompat.deprecation._notices import Notice, Terms, checked_terms
 from tfcompat.signatures import signature
+from tfcompat.signatures._model import OLD_KEYWORDS
 
 _Value = TypeVar("_Value")
 _NOTHING = object()
@@ -147,6 +148,7 @@ def renamed_args(
                     notice.issue()
                     kwargs[new] = kwargs.pop(old)
 
+        setattr(check, OLD_KEYWORDS, new_names)
         return check
 
     return _decorator(check_for, "ARGUMENTS", list(new_names), terms)

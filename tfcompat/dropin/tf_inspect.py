@@ -76,7 +76,7 @@ def getargspec(obj: Callable[..., Any]) -> ArgSpec:
     optional = [name in values for name in names]
     if optional != sorted(optional):
         raise ValueError(
-            f"an ArgSpec cannot hold a required parameter after an optional one, as in {names}; use getfullargspec"
+            f"an ArgSpec cannot hold a required parameter after an optional one: {names}; use getfullargspec"
         )
     varargs = spec.varargs
     if isinstance(obj, functools.partial):  # A bound keyword ends *args, but tf_inspect still lists it.

@@ -48,6 +48,7 @@ def forward(own: Parameters, inner: Parameters, code: CodeType | None = None) ->
     )
     passed = tuple(name for name in inner.free[:filled] if inner.accepts(name, False))
     model.taken = tuple(dict.fromkeys(refused + inner.refused + passed))
+    model.old_keywords = inner.old_keywords if own.varkw else {}
     model.prefilled = own.prefilled + tuple(name for name in inner.prefilled if name not in named)
     model.annotations = {**inner.annotations, **own.annotations}
     model.set_defaults(values)

@@ -9,7 +9,14 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, Wrapp
 from typing import Any
 
 from tfcompat.signatures._combine import forward, intersect
-from tfcompat.signatures._model import Parameters, anything, from_argspec, from_function, from_signature
+from tfcompat.signatures._model import (
+    OLD_KEYWORDS,
+    Parameters,
+    anything,
+    from_argspec,
+    from_function,
+    from_signature,
+)
 from tfcompat.signatures._targets import (
     attribute,
     declared_target,
@@ -41,7 +48,8 @@ def describe(fn: Any, argspec_wins: bool = False) -> Parameters:
 
 
 def _walk(fn: Any, argspec_wins: bool) -> Parameters:
-    layers: list[Any] = []  # None for a bound `self`, a partial, or a wrapper's (parameters, code).
+    # None for a bound `self`, a partial, a wrapper's (parameters, code), or a dict of renamed keywords.
+    layers: list[Any] = []
     seen: dict[int, Any] | None = None
     depth = 0
     while True:
@@ -67,6 +75,8 @@ def _walk(fn: Any, argspec_wins: bool) -> Parameters:
                     if not model.is_open:
                         break
                     layers.append((model, code))
+            if OLD_KEYWORDS in state:
+                layers.append(state[OLD_KEYWORDS])
         elif kind is MethodType:
             layers.append(None)
             target, argspec = fn.__func__, None
@@ -88,6 +98,8 @@ def _walk(fn: Any, argspec_wins: bool) -> Parameters:
                 break
             if argspec is None or not argspec_wins:
                 layers.append((model, own_code))
+            if attribute(fn, OLD_KEYWORDS):
+                layers.append(attribute(fn, OLD_KEYWORDS))
 
         if argspec is not None:
             model = _from_decorator_argspec(argspec, target)
@@ -111,6 +123,8 @@ def _walk(fn: Any, argspec_wins: bool) -> Parameters:
             model.bind_self()
         elif type(layer) is tuple:
             model = forward(layer[0], model, layer[1])
+        elif type(layer) is dict:
+            model.old_keywords = {**model.old_keywords, **layer}
         else:
             if layer.args:
                 model.bind_positionals(len(layer.args))
@@ -146,7 +160,7 @@ def _from_decorator_argspec(argspec: Any, target: Any) -> Parameters:
 
 
 def _describe_method(function: Any, argspec_wins: bool) -> Parameters:
-    model = describe(function, argspec_wins)
+    model = function if type(function) is Parameters else describe(function, argspec_wins)
     model.bind_self()
     return model
 
@@ -161,10 +175,14 @@ def _describe_class(cls: Any, argspec_wins: bool) -> Parameters:
             return outer
 
     new, init = cls.__new__, cls.__init__
+    if argspec_wins and type(init) is FunctionType and init.__dict__ and is_library_class(cls):
+        init = _as_tf_inspect_reads_it(init)
     model = None if type(init) in _NATIVE else _describe_method(init, argspec_wins)
     if new is not _OBJECT_NEW and type(new) not in _NATIVE:
         created = _describe_method(new, argspec_wins)
         model = created if model is None or model.unreadable else intersect(created, model)
+        if not created.is_open and model.bound and ("__new__" in vars(cls) or "__init__" not in vars(cls)):
+            model.positional = created.positional[:1] + model.positional[1:]  # tf_inspect says `cls` here.
     if model is None:
         model = Parameters() if new is _OBJECT_NEW and init is _OBJECT_INIT else _ask_inspect(cls)
     elif model.varkw is not None:
@@ -172,6 +190,13 @@ def _describe_class(cls: Any, argspec_wins: bool) -> Parameters:
         if isinstance(declared, inspect.Signature):
             model = forward(model, from_signature(declared))
     return model if outer is None else forward(outer, model, getattr(call, "__code__", None))
+
+
+def _as_tf_inspect_reads_it(init: Any) -> Any:
+    """On TensorFlow's own classes getfullargspec equals tf_inspect, which trusts any ``__signature__``."""
+    signature = init.__dict__.get("__signature__")
+    published = from_signature(signature) if isinstance(signature, inspect.Signature) else None
+    return init if published is None or published.is_open else published
 
 
 def _describe_instance(instance: Any, argspec_wins: bool) -> tuple[Parameters, CodeType | None, Any, Any]:
@@ -209,6 +234,7 @@ def _ask_inspect(native: Any) -> Parameters:
         spec = inspect.getfullargspec(native)
     except TypeError:
         return model
+    model.argspec = spec
     if tuple(spec.args[1:]) == model.positional and spec.args:
         model.positional = tuple(spec.args)
         model.positional_only += (spec.args[0],)

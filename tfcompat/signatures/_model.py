@@ -5,6 +5,7 @@ from __future__ import annotations
 from inspect import CO_VARARGS, CO_VARKEYWORDS, FullArgSpec, Parameter, Signature
 from typing import Any, Iterable, Mapping
 
+OLD_KEYWORDS = "_tfcompat_old_keywords"  # On a wrapper that renames keywords: a dict from old to new.
 _HAS_POSITIONAL_ONLY = hasattr((lambda: None).__code__, "co_posonlyargcount")
 
 
@@ -25,6 +26,7 @@ class Parameters:
     positional_only: tuple[str, ...] = ()
     taken: tuple[str, ...] = ()  # Gone from the lists, and an error as a keyword even with **kwargs.
     prefilled: tuple[str, ...] = ()  # Given by keyword to a partial; a call may override them.
+    old_keywords: Mapping[str, str] = {}  # Accepted for the name that they map to, and never listed.
     argspec: FullArgSpec | None = None  # A TensorFlow decorator's own words, for as long as they hold.
     unreadable = False
     fault: str | None = None  # Why every call fails.
@@ -54,6 +56,9 @@ class Parameters:
             return not self.bound or self.positional.index(name) >= self.bound
         if name in self.keyword_only:
             return True
+        if name in self.old_keywords:
+            new = self.old_keywords[name]
+            return new not in self.old_keywords and self.accepts(new, accept_all)
         return bool(accept_all) and self.varkw is not None and not self.unreadable and name not in self.taken
 
     def default_values(self) -> dict[str, Any]:
@@ -103,6 +108,8 @@ class Parameters:
         self.argspec = None
         values = dict(self.keyword_defaults) if self.keyword_defaults else {}
         for name, value in keywords.items():
+            if self.old_keywords:
+                name = self.old_keywords.get(name, name)
             if self.accepts(name, False):
                 if name in self.positional:
                     self._end_positionals_at(self.positional.index(name), values)

@@ -9,6 +9,7 @@ from tfcompat.signatures._describe import describe
 from tfcompat.signatures._model import Parameters
 
 _Value = TypeVar("_Value")
+_EMPTY = Parameter.empty
 _new_tuple: Any = tuple.__new__  # Twice as fast as a named tuple's own constructor.
 
 
@@ -100,7 +101,11 @@ def getfullargspec(fn: Callable[..., Any]) -> FullArgSpec:
     if model.annotations:
         kept = (*args, *keyword_only, model.varargs, model.varkw, "return")
         annotations = {name: value for name, value in model.annotations.items() if name in kept}
-    keyword_defaults = dict(model.keyword_defaults) if model.keyword_defaults else None
+    keyword_defaults = None
+    if model.keyword_defaults:
+        keyword_defaults = {
+            k: v for k, v in model.keyword_defaults.items() if v is not Parameter.empty
+        } or None
     return _new_tuple(
         FullArgSpec,
         (
