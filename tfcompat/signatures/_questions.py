@@ -9,7 +9,6 @@ from tfcompat.signatures._describe import describe
 from tfcompat.signatures._model import Parameters
 
 _Value = TypeVar("_Value")
-_EMPTY = Parameter.empty
 _new_tuple: Any = tuple.__new__  # Twice as fast as a named tuple's own constructor.
 
 
