@@ -61,6 +61,8 @@ def disagreement(rule, where, result):
     if expected == FAILS:
         return None if "error" in result else f"should fail, and gave {result['value']!r}"
     if "error" in result:
+        if result["error"].endswith("No module named 'keras'") and where.release < (2, 6):
+            return None  # it was a package of its own, which TensorFlow did not install
         if expected == SILENT and result["error"].startswith("TBNotInstalledError"):
             return None  # the call reached the new tf.summary, which TensorBoard implements
         return f"should run, and raised {result['error']}"

@@ -1,8 +1,8 @@
 """Changes to array, maths and control-flow functions."""
 
-from .platforms import NOWHERE, TF_2, since
+from .platforms import NOWHERE, TF_2, between, since
 from .records import UNKNOWN, Condition
-from .tables import Changes, omitted, tensorflow_source
+from .tables import Changes, omitted, passes, tensorflow_source
 
 array = Changes(tensorflow_source("python/ops/array_ops"), TF_2)
 maths = Changes(tensorflow_source("python/ops/math_ops"), TF_2)
@@ -13,6 +13,11 @@ REDUCTIONS = "{,math.}reduce_{sum,mean,max,min,prod,all,any,logsumexp} math.coun
 IMAGE = "x = tf.reshape(tf.range(4), (1, 2, 2, 1))\n"
 BLOCKS = "x = tf.reshape(tf.range(4), (4, 1, 1, 1))\n"
 GRAPH = "with tf.Graph().as_default():\n    x = tf.ones(2)\n    "
+
+
+def is_one_item(items: object) -> bool:
+    return isinstance(items, (list, tuple)) and len(items) == 1
+
 
 # fmt: off
 RULES = [
@@ -34,6 +39,8 @@ RULES = [
     other.order("confusion-matrix-positionals", "math.confusion_matrix",
         "labels predictions num_classes | dtype name weights | weights dtype name",
         "tf.math.confusion_matrix([0, 1], [1, 1], 2, tf.float32)", [[0.0, 1.0], [0.0, 1.0]], since="1.13"),
+    maths.meaning("angle-of-negative", "math.angle", "the angle of a negative real number went from 0 to pi",
+        "tf.math.angle(-1.0)", 0.0, silent=since("2.0")),
     array.keyword("expand-dims-dim", "expand_dims", "dim>axis", "tf.expand_dims([1, 2], dim=1)", [[1], [2]]),
     array.keyword("squeeze-dims", "squeeze", "squeeze_dims>axis",
         "tf.squeeze([[[1]]], squeeze_dims=[0])", [[1]]),
@@ -48,7 +55,8 @@ RULES = [
     array.order("shape-positionals", "shape size", "input | name out_type | out_type name",
         "tf.shape([1, 2], 'extent')", [2], telltale=(str,)),
     array.order("transpose-positionals", "transpose", "a perm | name conjugate | conjugate name",
-        "tf.math.imag(tf.transpose([[2j]], [1, 0], 'flipped'))", [[2.0]], silent=True, telltale=(str,)),
+        "tf.math.imag(tf.transpose(tf.constant([[2j]]), [1, 0], 'flipped'))", [[2.0]], silent=True,
+        telltale=(str,)),
     array.order("pad-positionals", "pad",
         "tensor paddings mode | name constant_values | constant_values name",
         "tf.pad([1], [[1, 0]], 'CONSTANT', 'padded', 7)", [7, 1], telltale=(str,)),
@@ -96,9 +104,10 @@ RULES = [
         "tf.cond(tf.constant(False), lambda: 1, fn2=lambda: 2)", 2),
     other.dropped("cond-strict", "cond", "strict",
         "tf.cond(tf.constant(True), lambda: [1], lambda: [2], strict=True)", [1], droppable=(True,),
-        advice="a list of one result is no longer unpacked, as with `strict=True`"),
+        advice="a list of one result is no longer unpacked, as with `strict=True`", since="1.14"),
     other.order("cond-positionals", "cond", "pred true_fn false_fn | strict name | name",
-        "tf.cond(tf.constant(True), lambda: [1], lambda: [2], True, 'choice')", [1], telltale=(bool,)),
+        "tf.cond(tf.constant(True), lambda: [1], lambda: [2], True, 'choice')", [1], telltale=(bool,),
+        since="1.14"),
     other.dropped("while-loop-same-structure", "while_loop", "return_same_structure",
         "tf.while_loop(lambda i, j: i < 3, lambda i, j: [i + 1, j], [0, 1], return_same_structure=True)",
         [3, 1], droppable=(True,), advice="the result always has the structure of `loop_vars`"),
@@ -106,8 +115,7 @@ RULES = [
         "a loop over one variable returned it bare, and now returns it in a list",
         GRAPH + "last = tf.while_loop(lambda i: i < 3, lambda i: [i + 1], [0])\nisinstance(last, list)",
         False, silent=True, parameters="cond body loop_vars",
-        only_if=(Condition("loop_vars", lambda items: isinstance(items, (list, tuple)) and len(items) == 1),
-            *omitted("return_same_structure"))),
+        only_if=(*passes("loop_vars", is_one_item), *omitted("return_same_structure"))),
     other.order("while-loop-positionals", "while_loop",
         "cond body loop_vars shape_invariants parallel_iterations back_prop swap_memory"
         " | name maximum_iterations | maximum_iterations name",
@@ -130,7 +138,7 @@ RULES = [
         telltale=(str,)),
     function.keyword("function-experimental-compile", "function", "experimental_compile>jit_compile",
         "tf.function(lambda: tf.ones(1), experimental_compile=False)()", [1.0],
-        fails=NOWHERE, new_since="2.5", since="1.15"),
+        fails=between("2.0", "2.0"), new_since="2.5", since="1.15"),
     function.keyword("function-relax-shapes", "function", "experimental_relax_shapes>reduce_retracing",
         "tf.function(lambda: tf.ones(1), experimental_relax_shapes=True)()", [1.0],
         fails=NOWHERE, new_since="2.9", since="1.14"),

@@ -13,8 +13,14 @@ regularizers = in_contrib("layers/python/layers/regularizers")
 framework = in_contrib("framework/__init__")
 nest = Changes(tensorflow_source("python/util/nest"), TF_2)
 
+RELEASE_NOTES = "https://github.com/tensorflow/tensorflow/blob/v2.16.1/RELEASE.md"
 WEIGHTS = "(tf.constant([[1.0, -2.0], [3.0, -4.0]]))"
 REGULARIZERS = "contrib.{layers,slim,layers.python.layers.regularizers}."
+
+
+def package(name: str, advice: str, member: str) -> Rule:
+    identifier, code = "contrib-" + name.replace("_", "-"), f"callable(tf.contrib.{name}.{member})"
+    return in_contrib(f"{name}/__init__").removed(identifier, f"contrib.{name}", advice, code, True)
 
 
 def dropin(module: str, code: str, value: object) -> Rule:
@@ -52,12 +58,28 @@ RULES = [
     framework.moved("contrib-nest", "contrib.framework.nest", "nest",
         "tf.contrib.framework.nest.flatten([1, [2]])", [1, 2], module=True, new_since="1.14",
         members="flatten map_structure pack_sequence_as assert_same_structure is_nested"),
-    nest.moved("nest-is-sequence", "{contrib.framework,python.util}.nest.is_sequence", "nest.is_nested",
+    framework.moved("contrib-nest-is-sequence", "contrib.framework.nest.is_sequence", "nest.is_nested",
+        "tf.contrib.framework.nest.is_sequence([1])", True, new_since="1.14"),
+    nest.moved("nest-is-sequence", "python.util.nest.is_sequence", "nest.is_nested",
         "from tensorflow.python.util import nest\nnest.is_sequence([1])", True, fails=since("2.11"),
         new_since="1.14"),
     framework.moved("contrib-deprecation", "contrib.framework", "tfcompat.dropin.deprecation",
         "tf.contrib.framework.deprecated(None, 'Use two.')(lambda: 1)()", 1, module=True,
         members="deprecated deprecated_args deprecated_arg_values"),
+    package("layers", "most of it is in the tf-slim package", "fully_connected"),
+    package("slim", "use the tf-slim package", "arg_scope"),
+    package("rnn", "use `tf.keras.layers`, or `tf.compat.v1.nn.rnn_cell` with Keras 2", "LSTMCell"),
+    package("cudnn_rnn", "use `tf.keras.layers.LSTM` or `GRU`, which pick cuDNN by themselves", "CudnnLSTM"),
+    package("seq2seq", "it went to TensorFlow Addons, which is discontinued", "sequence_loss"),
+    package("crf", "it went to TensorFlow Addons, which is discontinued", "crf_decode"),
+    package("data", "most of it is in `tf.data.experimental`", "map_and_batch"),
+    package("distributions", "use the tensorflow-probability package", "Normal"),
+    package("eager", "TensorFlow 2 is eager; use `tf.function` and `tf.GradientTape`", "defun"),
+    package("lookup", "use `tf.lookup`", "index_table_from_tensor"),
+    package("summary", "use `tf.summary`", "create_file_writer"),
+    package("tpu", "use `tf.distribute.TPUStrategy`, or `tf.compat.v1.tpu`", "rewrite"),
+    Changes(RELEASE_NOTES, since("2.16")).removed("estimator", "estimator",
+        "write the model with Keras", "tf.estimator.ModeKeys.TRAIN", "train"),
     dropin("tf_inspect", "tf_inspect.getfullargspec(lambda a, b=1: 0).args", ["a", "b"]),
     dropin("tf_decorator", "tf_decorator.unwrap(tf_decorator.make_decorator(abs, lambda x: x))[1] is abs",
         True),

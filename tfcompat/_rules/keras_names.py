@@ -19,7 +19,7 @@ PREPROCESSING = (
 )
 
 
-def internal(module: str, gone: str, home: str, members: str) -> Rule:
+def internal(module: str, gone: str, home: str, members: str, first: str = "2.6") -> Rule:
     """A module inside the ``keras`` package whose members were always public elsewhere."""
     member = members.split()[0]
     return public_layers.moved(
@@ -29,7 +29,7 @@ def internal(module: str, gone: str, home: str, members: str) -> Rule:
         f"from keras.{module} import {member}\n{member}.__name__",
         member,
         fails=since(gone),
-        since="2.6",
+        since=first,
         module=True,
         members=members,
     )
@@ -73,7 +73,8 @@ RULES = [
         + dimensions("SpatialDropout{}")),
     internal("layers.convolutional", "2.13", "layers",
         dimensions("Conv{}", "Convolution{}", "Conv{}Transpose", "Cropping{}", "UpSampling{}",
-        "ZeroPadding{}",        "MaxPooling{}", "AveragePooling{}") + " DepthwiseConv2D SeparableConv1D SeparableConv2D"),
+        "ZeroPadding{}", "MaxPooling{}", "AveragePooling{}")
+        + " DepthwiseConv2D SeparableConv1D SeparableConv2D"),
     internal("layers.pooling", "2.13", "layers",
         dimensions("MaxPooling{}", "MaxPool{}", "AveragePooling{}", "AvgPool{}", "GlobalMaxPooling{}",
                    "GlobalMaxPool{}", "GlobalAveragePooling{}", "GlobalAvgPool{}")),
@@ -87,6 +88,8 @@ RULES = [
     internal("layers.wrappers", "2.9", "layers", "TimeDistributed Bidirectional Wrapper"),
     internal("layers.noise", "2.13", "layers", "GaussianNoise GaussianDropout AlphaDropout"),
     internal("layers.convolutional_recurrent", "2.9", "layers", "ConvLSTM2D"),
+    internal("layers.normalization", "2.6", "layers", "BatchNormalization", first="2.0"),
+    internal("engine.topology", "2.5", "layers", "Layer InputSpec Input", first="2.0"),
     internal("engine.base_layer", "2.13", "layers", "Layer InputSpec"),
     internal("engine.input_layer", "2.13", "layers", "InputLayer Input"),
     internal("engine.input_spec", "2.13", "layers", "InputSpec"),

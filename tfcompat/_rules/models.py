@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from .platforms import KERAS_3, between, since
-from .records import UNKNOWN, Condition
-from .tables import MIGRATION_GUIDE, Changes, equals, keras_2_source, keras_3_source, omitted
-
-
-def changed_in(path: str) -> Changes:
-    return Changes(keras_3_source(path), KERAS_3)
-
+from .records import UNKNOWN, Condition, Converter
+from .tables import MIGRATION_GUIDE, Changes, equals, in_keras_3, is_a, keras_2_source, omitted
 
 guide = Changes(MIGRATION_GUIDE, KERAS_3)
-trainer = changed_in("trainers/trainer")
-saving = changed_in("saving/saving_api")
-checkpoint = changed_in("callbacks/model_checkpoint")
-board = changed_in("callbacks/tensorboard")
+trainer = in_keras_3("trainers/trainer")
+saving = in_keras_3("saving/saving_api")
+checkpoint = in_keras_3("callbacks/model_checkpoint")
+board = in_keras_3("callbacks/tensorboard")
 training = Changes(keras_2_source("engine/training"), KERAS_3)
 
 MODEL = "keras.{,models.}Model"
@@ -49,14 +44,14 @@ RULES = [
     training.moved("fit-generator", MODEL + ".fit_generator", "keras.Model.fit",
         BATCHES + "model.fit_generator(batches, 1, 2, verbose=0).history['loss']", [4.0, 3.5344],
         parameters="generator steps_per_epoch epochs verbose callbacks validation_data validation_steps",
-        keywords={"generator": "x"}, same_positionals=1),
+        keywords={"generator": "x"}, same_positionals=1, since="1.13"),
     training.moved("evaluate-generator", MODEL + ".evaluate_generator", "keras.Model.evaluate",
         BATCHES + "model.evaluate_generator(batches, 1)", 4.0, parameters="generator steps",
-        keywords={"generator": "x"}, defaults={"verbose": 0}, same_positionals=1),
+        keywords={"generator": "x"}, defaults={"verbose": 0}, same_positionals=1, since="1.13"),
     training.moved("predict-generator", MODEL + ".predict_generator", "keras.Model.predict",
         BATCHES + "model.predict_generator(generator=batches, steps=1)", [[2.0]],
         parameters="generator steps", keywords={"generator": "x"}, defaults={"verbose": 0},
-        same_positionals=1),
+        same_positionals=1, since="1.13"),
     training.moved("predict-proba", SEQUENTIAL + ".predict_proba", "keras.Sequential.predict",
         BUILT + "model.predict_proba(x, verbose=0)", [[2.0]], fails=since("2.6")),
     training.removed("predict-classes", SEQUENTIAL + ".predict_classes",
@@ -70,20 +65,35 @@ RULES = [
     trainer.dropped("fit-max-queue-size", LOOPS, "max_queue_size",
         BUILT + "model.predict(x, verbose=0, max_queue_size=5)", [[2.0]], droppable=(UNKNOWN,), advice=POOL),
     training.keyword("fit-nb-epoch", MODEL + ".fit", "nb_epoch>epochs",
-        COMPILED + "model.fit(x, y, nb_epoch=2, verbose=0).epoch", [0, 1], fails=since("2.2")),
+        COMPILED + "model.fit(x, y, nb_epoch=2, verbose=0).epoch", [0, 1], fails=since("2.2"), since="1.13"),
     guide.dropped("on-batch-reset-metrics", MODEL + ".{train,test}_on_batch", "reset_metrics",
-        COMPILED + "model.test_on_batch(x, y, reset_metrics=False)", 4.0, since="1.13",
-        advice="call `model.reset_metrics()` where the running means should restart"),
+        COMPILED + "model.test_on_batch(x, y, reset_metrics=True)", 4.0, since="1.13",
+        advice="average the losses yourself", droppable=(True,)),
     trainer.meaning("on-batch-running-mean", MODEL + ".{train,test}_on_batch",
         "it gave this batch's loss, and now the mean since the last `model.reset_metrics()`",
         COMPILED + "model.test_on_batch(x, y)\nmodel.test_on_batch(x, y + 2)", 0.0,
-        silent=True, only_if=omitted("reset_metrics")),
+        silent=True, only_if=(Condition("reset_metrics", bool, if_omitted=True),), since="1.13"),
     trainer.order("compile-positionals", MODEL + ".compile",
         "optimizer loss | metrics loss_weights | loss_weights metrics",
-        BUILT + "model.compile('sgd', 'mse', ['mae'])\nmodel.evaluate(x, y, verbose=0)", [4.0, 2.0]),
+        BUILT + "model.compile('sgd', 'mse', ['mae'])\nmodel.evaluate(x, y, verbose=0)", [4.0, 2.0],
+        since="1.13"),
+    trainer.rejected("compile-one-metric", MODEL + ".compile", "`metrics` must be a list",
+        BUILT + "model.compile('sgd', 'mse', metrics='mae')\nmodel.evaluate(x, y, verbose=0)", [4.0, 2.0],
+        since="2.2", only_if=is_a("metrics", str), convert=Converter(lambda metric: [metric], "[{}]")),
+    trainer.rejected("compile-loss-name", MODEL + ".compile",
+        "these losses are now called 'log_cosh', 'huber' and 'kl_divergence'",
+        BUILT + "model.compile('sgd', 'logcosh')\nmodel.evaluate(x, y, verbose=0)", 1.325, since="1.13",
+        parameters="optimizer loss",
+        only_if=equals("loss", "logcosh", "huber_loss", "kullback_leibler_divergence")),
+    trainer.dropped("compile-target-tensors", MODEL + ".compile", "target_tensors",
+        BUILT + "model.compile('sgd', 'mse', target_tensors=None)\nmodel.loss", "mse", since="1.13",
+        droppable=(None,), advice="pass the targets to `fit`"),
+    training.rejected("fit-class-weight-list", MODEL + ".fit", "`class_weight` must be a dict",
+        COMPILED + "model.fit(x, y, verbose=0, class_weight=[1, 1]).epoch", [0], since="1.13",
+        fails=since("2.2"), only_if=is_a("class_weight", list)),
     trainer.dropped("compile-sample-weight-mode", MODEL + ".compile", "sample_weight_mode",
         BUILT + "model.compile('sgd', 'mse', sample_weight_mode=None)\nmodel.loss", "mse",
-        droppable=(UNKNOWN,), advice="the shape of the weights decides"),
+        droppable=(UNKNOWN,), advice="the shape of the weights decides", since="1.13"),
     trainer.dropped("compile-run-tf-function", MODEL + ".compile", "experimental_run_tf_function",
         BUILT + "model.compile('sgd', 'mse', experimental_run_tf_function=False)\nmodel.loss", "mse",
         droppable=(UNKNOWN,), since="1.15"),
@@ -91,14 +101,14 @@ RULES = [
         "experimental_steps_per_execution>steps_per_execution",
         BUILT + "model.compile('sgd', 'mse', experimental_steps_per_execution=2)\nmodel.loss", "mse",
         since="2.3", new_since="2.4"),
-    changed_in("models/sequential").order("sequential-positionals", SEQUENTIAL,
+    in_keras_3("models/sequential").order("sequential-positionals", SEQUENTIAL,
         "layers | name | trainable name",
         "tf.keras.Sequential([], 'stack').name", "stack", telltale=(str,)),
-    changed_in("models/model").removed("model-reset-states", MODEL + ".reset_states",
+    in_keras_3("models/model").removed("model-reset-states", MODEL + ".reset_states",
         "call `reset_states()` on each stateful layer", BUILT + "model.reset_states()", None),
-    changed_in("models/model").removed("model-yaml", MODEL + ".to_yaml keras.models.model_from_yaml",
+    in_keras_3("models/model").removed("model-yaml", MODEL + ".to_yaml keras.models.model_from_yaml",
         "use `to_json` and `model_from_json`", "callable(tf.keras.models.model_from_yaml)", True),
-    changed_in("models/model").removed("model-from-config", "keras.models.model_from_config",
+    in_keras_3("models/model").removed("model-from-config", "keras.models.model_from_config",
         "use `tf.keras.layers.deserialize`", "callable(tf.keras.models.model_from_config)", True),
 
     guide.rejected("save-suffix", MODEL + ".save",
@@ -128,13 +138,14 @@ RULES = [
     saving.rejected("load-weights-suffix", MODEL + ".load_weights",
         "only .keras and .h5 files can be read; `tf.train.Checkpoint` reads TensorFlow's format",
         BUILT + "model.save_weights('weights')\nmodel.load_weights('weights')\nmodel.count_params()", 3,
-        parameters="filepath", only_if=lacks_suffix(".keras", ".h5", ".hdf5", ".weights.json")),
+        parameters="filepath", only_if=lacks_suffix(".keras", ".h5", ".hdf5", ".weights.json"), since="1.13"),
     training.order("load-weights-positionals", MODEL + ".load_weights",
         "filepath | by_name skip_mismatch | skip_mismatch",
         BUILT + "model.save('model.h5')\n"
         "other = tf.keras.Sequential([tf.keras.layers.Dense(1, input_shape=(2,), "
         "kernel_initializer='zeros')])\n"
-        "other.load_weights('model.h5', True)\nother.get_weights()[0].sum()", 0.0, fails=since("2.12")),
+        "other.load_weights('model.h5', True)\nother.get_weights()[0].sum()", 0.0,
+        fails=since("2.12", keras=2), since="1.15", silent=KERAS_3),
     guide.rejected("load-saved-model", LOAD_MODEL,
         "a SavedModel cannot be read as a model; `tf.keras.layers.TFSMLayer(path)` runs it",
         BUILT + "model.save('saved')\ntf.keras.models.load_model('saved').count_params()", 3,
@@ -168,8 +179,8 @@ RULES = [
         BUILT + "model.compile('sgd', 'mse', metrics=['accuracy'])\n"
         "stop = tf.keras.callbacks.EarlyStopping(monitor='acc', mode='max')\n"
         "len(model.fit(x, y, epochs=3, verbose=0, callbacks=[stop]).epoch)", 2, silent=True,
-        only_if=(equals("monitor", "acc", "val_acc")[0]._replace(if_unknown=False),)),
-    changed_in("callbacks/reduce_lr_on_plateau").keyword("plateau-epsilon",
+        only_if=equals("monitor", "acc", "val_acc"), since="1.13"),
+    in_keras_3("callbacks/reduce_lr_on_plateau").keyword("plateau-epsilon",
         "keras.callbacks.ReduceLROnPlateau", "epsilon>min_delta",
         "tf.keras.callbacks.ReduceLROnPlateau(epsilon=0.5).min_delta", 0.5, silent=True),
     board.dropped("tensorboard-batch-size", BOARD, "batch_size",
@@ -181,21 +192,21 @@ RULES = [
         droppable=(UNKNOWN,)),
     board.dropped("tensorboard-embeddings-data", BOARD, "embeddings_data",
         "tf.keras.callbacks.TensorBoard('logs', embeddings_data=None).log_dir", "logs", droppable=(UNKNOWN,)),
-    changed_in("callbacks/progbar_logger").dropped("progbar-count-mode", "keras.callbacks.ProgbarLogger",
+    in_keras_3("callbacks/progbar_logger").dropped("progbar-count-mode", "keras.callbacks.ProgbarLogger",
         "count_mode", "type(tf.keras.callbacks.ProgbarLogger(count_mode='steps')).__name__", "ProgbarLogger",
         droppable=(UNKNOWN,), parameters="count_mode"),
 
-    changed_in("utils/numerical_utils").keyword("to-categorical-y", "keras.utils.to_categorical", "y>x",
+    in_keras_3("utils/numerical_utils").keyword("to-categorical-y", "keras.utils.to_categorical", "y>x",
         "tf.keras.utils.to_categorical(y=[1], num_classes=2)", [[0.0, 1.0]], new_works=KERAS_3),
-    changed_in("utils/numerical_utils").dropped("to-categorical-dtype", "keras.utils.to_categorical", "dtype",
+    in_keras_3("utils/numerical_utils").dropped("to-categorical-dtype", "keras.utils.to_categorical", "dtype",
         "tf.keras.utils.to_categorical([1], 2, dtype='int32').dtype.name", "int32", since="1.13",
         droppable=("float64",), parameters="y num_classes dtype",
         advice="call `.astype(dtype)` on the result"),
-    changed_in("utils/image_utils").dropped("load-img-grayscale",
+    in_keras_3("utils/image_utils").dropped("load-img-grayscale",
         "keras.{utils,preprocessing.image}.load_img", "grayscale",
         LOAD_IMAGE.format("grayscale=False"), True, droppable=(False,),
         advice="pass `color_mode='grayscale'`"),
-    changed_in("utils/image_utils").order("load-img-positionals",
+    in_keras_3("utils/image_utils").order("load-img-positionals",
         "keras.{utils,preprocessing.image}.load_img",
         "path | grayscale color_mode target_size interpolation keep_aspect_ratio"
         " | color_mode target_size interpolation keep_aspect_ratio",

@@ -2,7 +2,7 @@
 
 from .platforms import TF_2, between, since
 from .records import UNKNOWN, Condition, Converter
-from .tables import Changes, omitted, tensorflow_source
+from .tables import Changes, is_a, omitted, tensorflow_source
 
 nn = Changes(tensorflow_source("python/ops/nn_ops"), TF_2)
 impl = Changes(tensorflow_source("python/ops/nn_impl"), TF_2)
@@ -185,8 +185,7 @@ RULES = [
         "ids were spread over a list of shards by 'mod', and now by 'div'",
         "tf.nn.embedding_lookup([tf.constant([0.0, 1.0]), tf.constant([2.0, 3.0])], [1])", [2.0], silent=True,
         parameters="params ids partition_strategy",
-        only_if=(Condition("params", lambda shards: isinstance(shards, (list, tuple)), if_unknown=False),
-                 *omitted("partition_strategy"))),
+        only_if=(*is_a("params", list, tuple), *omitted("partition_strategy"))),
     impl.order("nce-loss-positionals", "nn.nce_loss",
         "weights biases labels inputs num_sampled num_classes num_true sampled_values "
         "remove_accidental_hits"

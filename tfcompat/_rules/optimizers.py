@@ -1,17 +1,19 @@
 """Changes to Keras optimizers, which were rewritten in 1.14, in 2.11 and in Keras 3."""
 
 from .platforms import KERAS_3, since
-from .records import UNKNOWN, Condition
-from .tables import Changes, equals, keras_2_source, keras_3_source, omitted, tensorflow_source
+from .records import UNKNOWN, Condition, Converter
+from .tables import Changes, equals, is_a, keras_2_source, keras_3_source, omitted, tensorflow_source
 
 in_1_14 = Changes(tensorflow_source("python/keras/optimizer_v2/optimizer_v2"), since("1.14"))
 in_2_11 = Changes(keras_2_source("optimizers/optimizer"), since("2.11"))
 in_keras_3 = Changes(keras_3_source("optimizers/base_optimizer"), KERAS_3)
 legacy = Changes(keras_3_source("optimizers/__init__"), KERAS_3)
+loss_scale = Changes(keras_3_source("optimizers/loss_scale_optimizer"), KERAS_3)
 
 REWRITTEN_IN_KERAS_2 = since("2.11", keras=2)
 CLASSIC = "{keras.,}optimizers.{Adam,SGD,RMSprop,Adagrad,Adadelta,Adamax,Nadam,Ftrl}"
 NEWER = "{keras.,}optimizers.{AdamW,Adafactor,Lion}"
+LOSS_SCALE = "optimizer = tf.keras.mixed_precision.LossScaleOptimizer(tf.keras.optimizers.SGD())\n"
 BASE = "{keras.,}optimizers.Optimizer"
 
 
@@ -40,7 +42,7 @@ RULES = [
     in_2_11.dropped("optimizer-epsilon-none",
         "{keras.,}optimizers.{Adam,RMSprop,Adagrad,Adadelta,Adamax,Nadam}", "epsilon",
         step("Adam(0.25, epsilon=None)"), -0.5, since="1.14", droppable=(None,),
-        only_if=(equals("epsilon", None)[0]._replace(if_unknown=False),),
+        only_if=equals("epsilon", None),
         advice="only None is refused: leave it out to get 1e-7"),
     in_2_11.dropped("nadam-schedule-decay", "{keras.,}optimizers.Nadam", "schedule_decay",
         rate("Nadam(0.25, schedule_decay=0.004)"), 0.25, droppable=(0.004,), advice="it is fixed at 0.004"),
@@ -58,6 +60,16 @@ RULES = [
     in_2_11.meaning("optimizer-epsilon-root", "{keras.,}optimizers.RMSprop",
         "without momentum, `epsilon` moved under the square root, which shortens steps for small gradients",
         step("RMSprop(0.25)", 0.0001), -1.3603, silent=True, since="1.14"),
+    in_2_11.meaning("nadam-momentum-schedule", "{keras.,}optimizers.Nadam",
+        "the schedule of its momentum changed, and its steps by about 1%",
+        step("Nadam(0.25)"), -0.46003, silent=True, since="1.14"),
+    in_keras_3.rejected("learning-rate-integer", f"{CLASSIC} {NEWER}", "`learning_rate` must be a float",
+        rate("SGD(learning_rate=1)"), 1.0, since="1.14", parameters="learning_rate",
+        only_if=is_a("learning_rate", int), convert=Converter(float, "float({})")),
+    in_keras_3.rejected("optimizer-two-clips", f"{CLASSIC} {NEWER}",
+        "pass only one of `clipnorm` and `clipvalue`",
+        rate("SGD(0.25, clipnorm=1.0, clipvalue=1.0)"), 0.25,
+        only_if=(*is_a("clipnorm", int, float), *is_a("clipvalue", int, float))),
 
     legacy.rejected("legacy-adam", "{keras.,}optimizers.legacy.Adam", "use `tf.keras.optimizers.Adam`",
         step("legacy.Adam(0.25)"), -0.5, since="2.9", replacement="keras.optimizers.Adam",
@@ -102,4 +114,22 @@ RULES = [
         "weight = tf.Variable(1.0)\n"
         "tf.keras.optimizers.SGD(0.25).apply_gradients([(tf.ones(()), weight)], name='step')\n"
         "weight.numpy()", 0.75, since="1.14", droppable=(UNKNOWN,), parameters="grads_and_vars name"),
+    in_keras_3.dropped("apply-gradients-aggregate", BASE + ".apply_gradients",
+        "experimental_aggregate_gradients",
+        "weight, optimizer = tf.Variable(1.0), tf.keras.optimizers.SGD(0.25)\n"
+        "optimizer.apply_gradients([(tf.ones(()), weight)], experimental_aggregate_gradients=True)\n"
+        "weight.numpy()", 0.75, since="2.2", droppable=(True,)),
+    loss_scale.moved("get-scaled-loss", "keras.mixed_precision.LossScaleOptimizer.get_scaled_loss",
+        "keras.mixed_precision.LossScaleOptimizer.scale_loss",
+        LOSS_SCALE + "optimizer.get_scaled_loss(tf.ones(()))", 32768.0, since="2.4", new_works=KERAS_3),
+    loss_scale.removed("get-unscaled-gradients",
+        "keras.mixed_precision.LossScaleOptimizer.get_unscaled_gradients",
+        "leave the call out, since `apply_gradients` now unscales",
+        LOSS_SCALE + "optimizer.get_unscaled_gradients([tf.constant(32768.0)])", [1.0], since="2.4"),
+    Changes(keras_3_source("legacy/backend"), KERAS_3).rejected("backend-set-value",
+        "keras.backend.set_value",
+        "it refuses Keras's own variables, such as a learning rate; call `variable.assign(value)`",
+        "optimizer = tf.keras.optimizers.SGD()\ntf.keras.backend.set_value(optimizer.learning_rate, 0.25)\n"
+        "optimizer.get_config()['learning_rate']", 0.25, since="1.14", parameters="x value",
+        only_if=(Condition("x", lambda variable: hasattr(variable, "path")),)),
 ]

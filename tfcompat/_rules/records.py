@@ -171,6 +171,7 @@ class RejectedCall(Rule):
     """The name exists, but a call that meets ``only_if`` (any call, without it) raises or is ignored."""
 
     replacement: str | None = None  # a name that takes the same arguments and gives the same numbers
+    convert: Converter | None = None  # mends the argument that the first condition tests
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,9 +5,9 @@ Symbols are separated by spaces, leave out ``tf.``, and expand braces: ``"{,math
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Callable
 
-from .platforms import Releases, since
+from .platforms import KERAS_3, Releases, since
 from .records import (
     ChangedDefault,
     ChangedMeaning,
@@ -53,11 +53,23 @@ def omitted(*parameters: str) -> tuple[Condition, ...]:
     return tuple(Condition(parameter, if_omitted=True) for parameter in parameters)
 
 
-def equals(parameter: str, *values: Any) -> tuple[Condition, ...]:
-    def test(given: Any) -> bool:
-        return any(type(given) is type(value) and given == value for value in values)
+def passes(parameter: str, test: Callable[[Any], bool]) -> tuple[Condition, ...]:
+    """For a rare kind of value: an argument that cannot be read is taken not to be one."""
+    return (Condition(parameter, test, if_unknown=False),)
 
-    return (Condition(parameter, test),)
+
+def equals(parameter: str, *values: Any) -> tuple[Condition, ...]:
+    return passes(
+        parameter, lambda given: any(type(given) is type(each) and given == each for each in values)
+    )
+
+
+def is_a(parameter: str, *types: type) -> tuple[Condition, ...]:
+    return passes(parameter, lambda given: type(given) in types)
+
+
+def in_keras_3(path: str) -> Changes:
+    return Changes(keras_3_source(path), KERAS_3)
 
 
 class Changes:
