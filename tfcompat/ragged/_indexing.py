@@ -1,0 +1,99 @@
+"""Index arithmetic on row splits, in time and memory proportional to the number of values."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import tensorflow.compat.v2 as tf
+
+from tfcompat.ragged._arguments import is_ragged
+
+_RAGGED_GATHER_HAS_GRADIENT = not tf.__version__.startswith("1.")
+
+
+def lengths_of(splits: Any) -> Any:
+    return splits[1:] - splits[:-1]
+
+
+def splits_of(lengths: Any) -> Any:
+    return tf.concat([tf.zeros([1], lengths.dtype), tf.cumsum(lengths)], 0)
+
+
+def row_ids(splits: Any) -> Any:
+    """Each value's row. ``RaggedTensor.value_rowids`` takes memory for rows times the longest row."""
+    ends = splits[1:]
+    return tf.cumsum(tf.scatter_nd(ends[:, None], tf.ones_like(ends), [splits[-1] + 1]))[:-1]
+
+
+def ranges(starts: Any, lengths: Any) -> Any:
+    """``range(start, start + length)`` for each pair, end to end."""
+    return tf.ragged.range(starts, starts + lengths).values
+
+
+def positions(lengths: Any) -> Any:
+    """Each value's position in its row."""
+    return tf.ragged.range(lengths).values
+
+
+def interleave(first: Any, second: Any) -> Any:
+    return tf.reshape(tf.stack([first, second], 1), [-1])
+
+
+def count_rows(x: Any, dtype: Any) -> Any:
+    return tf.cast(x.nrows() if is_ragged(x) else tf.shape(x)[0], dtype)
+
+
+def uniform_length(x: Any) -> Any:
+    """The length that all rows of ``x`` have by construction, or None. TensorFlow 1.15 has no such rows."""
+    return getattr(x, "uniform_row_length", None)
+
+
+def partition(values: Any, splits: Any, length: Any = None) -> Any:
+    """Cut ``values`` into rows. With ``length``, which they must all have, the dimension is uniform."""
+    if is_ragged(values):
+        splits = tf.cast(splits, values.row_splits.dtype)
+    if length is None or not hasattr(tf.RaggedTensor, "from_uniform_row_length"):
+        return tf.RaggedTensor.from_row_splits(values, splits, validate=False)
+    rows = tf.size(splits, out_type=splits.dtype) - 1
+    return tf.RaggedTensor.from_uniform_row_length(
+        values, tf.cast(length, splits.dtype), rows, validate=False
+    )
+
+
+def take(x: Any, indices: Any) -> Any:
+    """``tf.gather`` of a vector of indices on axis 0, with a dense gradient in place of IndexedSlices."""
+    if not is_ragged(x):
+        return tf.squeeze(tf.gather(tf.expand_dims(x, 0), indices, axis=1), 0)
+    lengths = tf.gather(lengths_of(x.row_splits), indices)
+    values = take(x.values, ranges(tf.gather(x.row_splits, indices), lengths))
+    return partition(values, splits_of(lengths), uniform_length(x))
+
+
+def take_runs(values: Any, splits: Any, indices: Any) -> Any:
+    """The runs with these ``indices``, end to end, when ``splits`` cuts the dense ``values`` into runs."""
+    if not _RAGGED_GATHER_HAS_GRADIENT or values.shape.rank is None:
+        return take(values, ranges(tf.gather(splits, indices), tf.gather(lengths_of(splits), indices)))
+    # The gradient of a reshape is dense.
+    dense = tf.reshape(values, tf.shape(values))
+    return tf.raw_ops.RaggedGather(
+        params_nested_splits=[splits], params_dense_values=dense, indices=indices, OUTPUT_RAGGED_RANK=1
+    ).output_dense_values
+
+
+def level(x: Any, depth: int) -> Any:
+    """``x`` without its ``depth`` outer partitions: axis 0 of the result is axis ``depth`` of ``x``."""
+    for _ in range(depth):
+        x = x.values
+    return x
+
+
+def replace_level(x: Any, depth: int, new: Any) -> Any:
+    """``x`` with ``new``, which must have as many rows, in place of ``level(x, depth)``."""
+    return x.with_values(replace_level(x.values, depth - 1, new)) if depth else new
+
+
+def along_first_axis(vector: Any, like: Any) -> Any:
+    """``vector`` shaped to broadcast along axis 0 of ``like``."""
+    if like.shape.rank is not None:
+        return tf.reshape(vector, [-1] + [1] * (like.shape.rank - 1))
+    return tf.reshape(vector, tf.concat([[-1], tf.ones([tf.rank(like) - 1], tf.int32)], 0))

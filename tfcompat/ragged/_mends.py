@@ -1,0 +1,126 @@
+"""Corrections around ragged ops of TensorFlow's that are right but for one case.
+
+Each takes the op and the arguments of a call by name, and may decline with NotImplemented.
+"""
+
+from __future__ import annotations
+
+import inspect
+import threading
+from typing import Any, Callable
+
+import tensorflow.compat.v1 as v1
+import tensorflow.compat.v2 as tf
+
+from tfcompat.dispatch import _routes, can_override
+from tfcompat.dispatch._signature_check import parameters_of
+from tfcompat.ragged._arguments import checked, is_ragged, resolve_axis, same_rows, static_integers
+from tfcompat.ragged._reductions import reduce_max, reduce_min
+
+_OUT_OF_RANGE = "An index is out of range for its row of the ragged tensor."
+
+# Set while a mend calls the op that it corrects.
+_calling = threading.local()
+
+
+def _flat(x: Any) -> Any:
+    return x.flat_values if is_ragged(x) else x
+
+
+def _indices(value: Any) -> Any:
+    return value if is_ragged(value) else tf.convert_to_tensor(value)
+
+
+def _checked_indices(indices: Any, fit: Any) -> Any:
+    values = checked(_flat(indices), fit, _OUT_OF_RANGE)
+    return indices.with_flat_values(values) if is_ragged(indices) else values
+
+
+def _per_batch(reduce: Callable[..., Any], x: Any, batch_dims: int) -> Any:
+    return tf.reshape(_flat(reduce(tf.cast(x, tf.int64), list(range(batch_dims, x.shape.rank)))), [-1])
+
+
+def _within_rows(params: Any, indices: Any, axis: int, batch_dims: int) -> Any:
+    highest = _per_batch(reduce_max, indices, batch_dims)
+    shortest = _per_batch(reduce_min, params.row_lengths(axis), batch_dims)
+    return _checked_indices(indices, tf.reduce_all(highest < shortest) & tf.reduce_all(_flat(indices) >= 0))
+
+
+def gather_within_rows(op: Any, params: Any, indices: Any, **options: Any) -> Any:
+    """TensorFlow adds an index to its row's start unchecked, and so reads from the neighbouring rows."""
+    indices = _indices(indices)
+    if indices.shape.rank is None or params.shape.rank is None:
+        return NotImplemented
+    if op is v1.batch_gather:
+        axis = batch_dims = indices.shape.rank - 1
+    else:
+        (batch_dims,) = static_integers(options.get("batch_dims", 0), "batch_dims")
+        batch_dims += indices.shape.rank if batch_dims < 0 else 0
+        axis = batch_dims if options.get("axis") is None else resolve_axis(params, options["axis"])
+    if not (0 < axis <= params.ragged_rank and 0 <= batch_dims <= min(axis, indices.shape.rank)):
+        return NotImplemented
+    return op(params, _within_rows(params, indices, axis, batch_dims), **options)
+
+
+def gather_nd_within_rows(op: Any, params: Any, indices: Any, **options: Any) -> Any:
+    """As ``gather_within_rows``, for each index of a tuple."""
+    indices = _indices(indices)
+    tuples = _flat(indices)
+    if not tuples.shape.rank or options.get("batch_dims") or options.get("bad_indices_policy") == "IGNORE":
+        return NotImplemented
+    size = tf.compat.dimension_value(tuples.shape[-1]) or 0
+    if size < 2:
+        return NotImplemented
+    tuples = tf.cast(tuples, tf.int64)
+    row = tuples[..., 0]
+    for axis, splits in zip(range(1, size), params.nested_row_splits):
+        splits, index = tf.cast(splits, tf.int64), tuples[..., axis]
+        start = tf.gather(splits[:-1], row)
+        row = checked(
+            start + index, (index >= 0) & (start + index < tf.gather(splits[1:], row)), _OUT_OF_RANGE
+        )
+    return op(params, _checked_indices(indices, row >= 0), **options)
+
+
+def segments_may_be_empty(op: Any, data: Any, segment_ids: Any, **options: Any) -> Any:
+    """A segment without values gives 0 in the dense op, and NaN in TensorFlow's ragged one."""
+    if not (is_ragged(segment_ids) and segment_ids.ragged_rank == data.ragged_rank):
+        return NotImplemented
+    mismatch = "segment_ids.shape must be a prefix of data.shape."
+    ids = same_rows(segment_ids.flat_values, data.nested_row_splits, segment_ids.nested_row_splits, mismatch)
+    return op(data.flat_values, ids, **options)
+
+
+def one_hot_on_the_named_axis(op: Any, indices: Any, axis: Any = None, **options: Any) -> Any:
+    """TensorFlow 1.15 counts ``axis`` among the dimensions of the flat values."""
+    if axis is None or axis <= indices.ragged_rank:
+        return NotImplemented
+    return indices.with_flat_values(op(indices.flat_values, axis=axis - indices.ragged_rank, **options))
+
+
+def _entry(op: Any, mend: Callable[..., Any]) -> _routes.Entry:
+    accepted = inspect.Signature(parameters_of(op))
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if getattr(_calling, "active", False):
+            return NotImplemented
+        _calling.active = True
+        try:
+            return mend(op, **accepted.bind(*args, **kwargs).arguments)
+        finally:
+            _calling.active = False
+
+    return _routes.Entry(op, tf.RaggedTensor, mend, list(accepted.parameters)[0], call=call, in_lists=False)
+
+
+def entries() -> list[_routes.Entry]:
+    mends: dict[Any, Callable[..., Any]] = {
+        **dict.fromkeys((tf.gather, v1.gather, v1.batch_gather), gather_within_rows),
+        **dict.fromkeys((tf.gather_nd, v1.gather_nd), gather_nd_within_rows),
+        **dict.fromkeys(
+            (tf.math.unsorted_segment_mean, tf.math.unsorted_segment_sqrt_n), segments_may_be_empty
+        ),
+    }
+    if tf.__version__.startswith("1."):
+        mends[tf.one_hot] = one_hot_on_the_named_axis
+    return [_entry(op, mend) for op, mend in mends.items() if can_override(op)]

@@ -1,0 +1,130 @@
+"""Kernels that keep the shape: scans and normalisations, and the loss built on one of them."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Callable
+
+import tensorflow.compat.v2 as tf
+
+from tfcompat.ragged._arguments import (
+    checked,
+    is_ragged,
+    kernel,
+    one_spelling,
+    resolve_axis,
+    same_rows,
+    scalar,
+    with_ragged_rank,
+)
+from tfcompat.ragged._lines import Lines
+
+
+def _scan(op: Callable[..., Any], x: Any, axis: Any, exclusive: bool, reverse: bool, identity: Any) -> Any:
+    def scan_block(block: Any, axes: list[int]) -> Any:
+        return op(block, axes[0], exclusive=exclusive, reverse=reverse)
+
+    lines = Lines(x, resolve_axis(x, axis))
+    # Padding that the scan meets last would send 0 * inf back into the row's gradient.
+    return lines.restore(lines.transform(scan_block, identity, pad_in_front=not reverse))
+
+
+@kernel(tf.math.cumsum)
+def cumsum(
+    x: Any, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: str | None = None
+) -> Any:
+    """``tf.cumsum``. No row affects another."""
+    return _scan(tf.math.cumsum, x, axis, exclusive, reverse, 0)
+
+
+@kernel(tf.math.cumprod)
+def cumprod(
+    x: Any, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: str | None = None
+) -> Any:
+    """``tf.math.cumprod``."""
+    return _scan(tf.math.cumprod, x, axis, exclusive, reverse, 1)
+
+
+@kernel(tf.math.cumulative_logsumexp)
+def cumulative_logsumexp(
+    x: Any, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: str | None = None
+) -> Any:
+    """``tf.math.cumulative_logsumexp``."""
+    _require_floats(x, "x")
+    return _scan(tf.math.cumulative_logsumexp, x, axis, exclusive, reverse, -math.inf)
+
+
+def _require_floats(x: Any, what: str) -> None:
+    if not x.dtype.is_floating:
+        raise TypeError(f"{what} must be floating point, not {x.dtype.name}.")
+
+
+def _normalise_logits(op: Callable[..., Any], logits: Any, axis: Any) -> Any:
+    def normalise_block(block: Any, axes: list[int]) -> Any:
+        return op(block, axes[0])
+
+    _require_floats(logits, "logits")
+    lines = Lines(logits, resolve_axis(logits, -1 if axis is None else axis))
+    return lines.restore(lines.transform(normalise_block, -math.inf))
+
+
+@kernel(tf.nn.softmax)
+def softmax(logits: Any, axis: Any = None, name: str | None = None) -> Any:
+    """``tf.nn.softmax``."""
+    return _normalise_logits(tf.nn.softmax, logits, axis)
+
+
+@kernel(tf.nn.log_softmax)
+def log_softmax(logits: Any, axis: Any = None, name: str | None = None) -> Any:
+    """``tf.nn.log_softmax``."""
+    return _normalise_logits(tf.nn.log_softmax, logits, axis)
+
+
+# TensorFlow 1.15 has ``dim`` only in the v1 op.
+@kernel(tf.compat.v1.math.l2_normalize)
+def l2_normalize(
+    x: Any, axis: Any = None, epsilon: Any = 1e-12, name: str | None = None, dim: Any = None
+) -> Any:
+    """``tf.math.l2_normalize``. ``dim`` is an old name of ``axis``."""
+    epsilon = scalar(epsilon, "epsilon")
+    lines = Lines(x, one_spelling("axis", axis, "dim", dim))
+    return lines.restore(lines.transform(lambda block, axes: tf.math.l2_normalize(block, axes, epsilon)))
+
+
+@kernel(tf.clip_by_norm)
+def clip_by_norm(t: Any, clip_norm: Any, axes: Any = None, name: str | None = None) -> Any:
+    """``tf.clip_by_norm``, with a scalar ``clip_norm``."""
+    clip_norm = scalar(clip_norm, "clip_norm")
+    lines = Lines(t, axes)
+    return lines.restore(lines.transform(lambda block, axes: tf.clip_by_norm(block, clip_norm, axes)))
+
+
+@kernel(tf.nn.softmax_cross_entropy_with_logits)
+def softmax_cross_entropy_with_logits(
+    labels: Any, logits: Any, axis: Any = -1, name: str | None = None
+) -> Any:
+    """``tf.nn.softmax_cross_entropy_with_logits``, for labels of the same shape. An empty row gives 0."""
+    mismatch = "labels and logits must have the same shape."
+    model = max(filter(is_ragged, (logits, labels)), key=lambda x: x.ragged_rank)
+    labels, logits = (
+        with_ragged_rank(x, model.ragged_rank, model.row_splits.dtype) for x in (labels, logits)
+    )
+    _require_floats(logits, "logits")
+    if not labels.shape.is_compatible_with(logits.shape):
+        raise ValueError(f"{mismatch} They have {labels.shape} and {logits.shape}.")
+    weights = same_rows(labels.flat_values, labels.nested_row_splits, logits.nested_row_splits, mismatch)
+    weights = checked(weights, tf.equal(tf.shape(weights), tf.shape(logits.flat_values)), mismatch)
+
+    precise = tf.float64 if logits.dtype == tf.float64 else tf.float32
+    axis = resolve_axis(logits, -1 if axis is None else axis)
+    lines = Lines(tf.cast(logits, precise), axis)
+    weights = lines.arrange(tf.cast(weights, precise))
+    log_probabilities = lines.transform(lambda block, axes: tf.nn.log_softmax(block, axes[0]), -math.inf)
+    loss = lines.sum(-log_probabilities * weights)
+
+    # The dense op's gradient is softmax - labels even if the labels do not sum to 1. This term is zero,
+    # and its gradient is the difference.
+    log_total = lines.reduce(lambda block, axes: tf.reduce_logsumexp(block, axes, keepdims=True), -math.inf)
+    log_total = tf.where(tf.math.is_finite(log_total), log_total, tf.zeros_like(log_total))
+    loss += tf.stop_gradient(1 - lines.sum(weights)) * (log_total - tf.stop_gradient(log_total))
+    return lines.assemble(tf.cast(loss, logits.dtype), keepdims=False)
