@@ -51,8 +51,8 @@ def test_each_rule_is_reported_and_what_is_fixed_gives_the_old_value(tmp_path):
 @pytest.mark.parametrize(
     ("name", "origin", "expected"),
     [
-        ("old_script.py", "1.15", []),
-        ("keras2_training.py", "2.10", []),
+        ("old_script.py", "1.15", [0.1506, 1.25]),
+        ("keras2_training.py", "2.10", [0.6908, 0.6505, 0.6159, 0.5493, 0.4540, 0.3719]),
     ],
 )
 def test_a_sample_runs_on_keras_3_with_its_old_numbers(tmp_path, name, origin, expected):

@@ -26,6 +26,11 @@ FROM_TF_1 = [
     ("tf.nn.dropout(x, k := 0.8)", "tf.nn.dropout(x, rate=1 - (k := 0.8))"),
     ("tf.nn.dropout(keep_prob=first(), x=second())", "tf.nn.dropout(rate=1 - first(), x=second())"),
     ("tf.nn.dropout(tf.log(x), tf.ceil(k))", "tf.nn.dropout(tf.math.log(x), rate=1 - tf.math.ceil(k))"),
+    (
+        "tf.strings.split(x, result_type='RaggedTensor')",
+        "tf.compat.v1.strings.split(x, result_type='RaggedTensor')",
+    ),
+    ("tf.losses.Reduction.SUM", "tf.compat.v1.losses.Reduction.SUM"),
     ("tf.argmax(x, 0, 'best')", "tf.argmax(x, 0, name='best')"),
     ("tf.nn.in_top_k(logits, labels, 1)", "tf.nn.in_top_k(predictions=logits, targets=labels, k=1)"),
     ("tf.gather(x, i, None, n, 1)", "tf.gather(x, i, None, name=n, axis=1)"),
@@ -76,6 +81,7 @@ FROM_TF_1 = [
     ),
 ]
 FROM_KERAS_2 = [
+    ("tf.keras.layers.AveragePooling2D()(x)", "tf.keras.layers.AveragePooling2D(pool_size=2)(x)"),
     ("tf.keras.optimizers.Adam(lr=0.1)", "tf.keras.optimizers.Adam(learning_rate=0.1)"),
     ("tf.keras.optimizers.legacy.Adam(lr=0.1)", "tf.keras.optimizers.Adam(learning_rate=0.1)"),
     ("tf.keras.layers.experimental.preprocessing.Rescaling(2)", "tf.keras.layers.Rescaling(2)"),

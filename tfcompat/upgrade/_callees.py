@@ -51,7 +51,7 @@ def visit_call(walk: Expressions, node: ast.Call) -> Value:
                 walk, node, thing, chain or (Chain([func], [thing]) if type(func) is ast.Name else None)
             )
             for problem in walk.problems[noted:names_noted]:
-                if problem.node is func:
+                if problem.node is func and problem.name is not None:
                     problem.call = call
             problems = judge_call(call)
             result = _keras_usage.after_api_call(walk, call, arguments, releases, problems)

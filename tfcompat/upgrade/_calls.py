@@ -21,13 +21,19 @@ from ._arguments import Call, literal, mismatches
 from ._catalog import Judged, Ref, Shape
 from ._problems import Problem
 
+_TYPE_ERROR = frozenset({"TypeError"})
+_BAD_ARGUMENT = frozenset({"TypeError", "ValueError"})
+
 
 def judge_call(call: Call) -> list[Problem]:
     ref = call.ref
     refusals = [] if ref.approximate else _refusals(call)
     problems = [problem for judged in ref.rules for problem in _by_rule(call, judged)]
     if len(ref.shapes) > 1 and call.positionals and not ref.approximate:
-        problems += _moved_without_rule(call)
+        changed = _union(
+            each.fails | each.silent for each in problems if isinstance(each.rule, ChangedMeaning)
+        )
+        problems += _moved_without_rule(call, changed)
     if (call.opaque or call.starred) and ref.rules and not call.forwards:
         problems += _hidden(call)
     if not (refusals or problems):
@@ -45,6 +51,8 @@ def judge_call(call: Call) -> list[Problem]:
     problems = [problem for problem in problems + refusals if problem.fails or problem.silent]
     for problem in problems:
         problem.call = call
+        if problem.rule and not isinstance(problem.rule, RejectedCall):
+            problem.errors = _BAD_ARGUMENT if problem.fails & ~refused else _TYPE_ERROR
     return problems
 
 
@@ -71,6 +79,9 @@ def _refusals(call: Call) -> list[Problem]:
     keywords = [*call.keywords, *call.unpacked] if call.unpacked else list(call.keywords)
     for shape in call.ref.shapes:
         for kind, name in mismatches(shape, len(call.positionals), keywords, call.open_ended):
+            judged = keyword_rule(call.ref, name) if kind == kinds.UNKNOWN_KEYWORD and name else None
+            if judged and not shape.releases & ~judged.silent:
+                continue
             certain = shape.signature.exact and name not in call.unpacked
             if certain or kind != kinds.MISSING_ARGUMENT:  # Such wrappers exist to supply arguments.
                 found[kind, name, certain] = found.get((kind, name, certain), 0) | shape.releases
@@ -83,7 +94,7 @@ def _refusals(call: Call) -> list[Problem]:
             kinds.TOO_MANY_ARGUMENTS: f"does not take {len(call.positionals)} positional arguments",
         }[kind]
         problem = Problem(kind, call.node, call.ref, f"`{call.ref.shown}` {what}", releases)
-        problem.keyword, problem.certain = name, certain
+        problem.keyword, problem.certain, problem.errors = name, certain, _TYPE_ERROR
         problems.append(problem)
     return problems
 
@@ -236,14 +247,11 @@ def _first_move(ref: Ref, old: Shape, new: Shape, count: int) -> tuple[str, str]
     return None
 
 
-def _moved_without_rule(call: Call) -> Iterator[Problem]:
+def _moved_without_rule(call: Call, changed: int) -> Iterator[Problem]:
     ref = call.ref
     for old, new, before, after in _moves(ref, len(call.positionals)):
-        for rule, fails, silent in ref.rules:
-            if isinstance(rule, ChangedMeaning) and not rule.only_if:
-                new &= ~(fails | silent)
         what = f"`{ref.shown}` takes `{after}` in the position of `{before}`"
-        problem = Problem(kinds.MOVED_POSITIONAL, call.node, ref, what, 0, new)
+        problem = Problem(kinds.MOVED_POSITIONAL, call.node, ref, what, 0, new & ~changed)
         problem.old, problem.advice = old, "pass the arguments by keyword"
         yield problem
 

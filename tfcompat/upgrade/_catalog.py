@@ -160,6 +160,11 @@ class Ref:
         self.on_instance: bool = bool(of_class or (parent and parent.on_instance))
         self.approximate: bool = bool(parent and parent.approximate)
         self.canonical = _rules.canonical(path)
+        self._steps: dict[str, Ref] = {}
+        self._ancestors: dict[str, int] = {}
+        self._shapes: list[Shape] | None = None
+        self._rules: list[Judged] | None = None
+        self._kinds: dict[str, int] | None = None
         self.present = self.view(symbol.present)
         self.absent = self.view(symbol.absent)
         self.gap = (
@@ -170,14 +175,14 @@ class Ref:
         if self.gap:
             self.present, self.absent = 0, catalog.all
         elif parent and self.on_instance:
-            if catalog.is_tensorflow and not self.present and not self.rule_owners():
+            rule = self.name_rule()[0]
+            if (
+                rule is not None
+            ):  # It knows more than the history, which cannot see attributes set at run time.
+                self.absent |= self.mask(rule.fails) & parent.present & ~self.present
+            elif catalog.is_tensorflow and not self.present:
                 self.absent = 0  # Other code adds attributes, so only the loss of a known one is certain.
             self.absent |= parent.absent
-        self._steps: dict[str, Ref] = {}
-        self._ancestors: dict[str, int] = {}
-        self._shapes: list[Shape] | None = None
-        self._rules: list[Judged] | None = None
-        self._kinds: dict[str, int] | None = None
 
     def __repr__(self) -> str:
         return f"<Ref {self.path}>"

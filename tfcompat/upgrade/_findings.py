@@ -13,6 +13,7 @@ from tfcompat._rules.legacy import FIRST_RELEASE, short
 from . import _problems as kinds
 from ._analysis import Verdict, rule_id
 from ._arguments import Call, literal
+from ._call_remedies import old_spelling
 from ._catalog import Ref, highest
 from ._problems import Chain, Problem, imported_members
 from ._remedies import Remedies
@@ -101,7 +102,7 @@ def _advice(verdict: Verdict, remedies: Remedies, by_legacy: bool) -> str:
         if by_legacy:
             return _LEGACY + ("" if remedies.has_legacy else ", from {}.{} on".format(*FIRST_RELEASE))
         return _name_advice(problem, ref, remedies)
-    old = "".join(f"`{short(path)}` takes the old arguments" for path in remedies.old_spelling(ref))
+    old = "".join(f"`{short(path)}` takes the old arguments" for path in old_spelling(ref, verdict.bit))
     if problem.rule is not None:
         return _rule_advice(problem.rule, problem.call) or old or "nothing replaces it"
     shape = ref.shape(verdict.bit)

@@ -140,7 +140,7 @@ class Flow:
         problem.narrow(self.live)
         problem.sure &= self.sure
         for catcher in reversed(self.catchers):
-            if problem.fails and catcher.errors & errors:
+            if problem.fails and catcher.errors & (problem.errors or errors):
                 if not catcher.is_guard:
                     problem.certain = False
                     continue

@@ -6,12 +6,12 @@ import ast
 import functools
 from typing import TYPE_CHECKING, Any
 
-from tfcompat._rules import ChangedMeaning, Removed, Renamed, all_rules, graph_mode, usage
+from tfcompat._rules import ChangedMeaning, RejectedCall, Removed, Renamed, all_rules, graph_mode, usage
 from tfcompat._rules.platforms import KERAS_3, TF_2
 
 from . import _problems as kinds
 from ._arguments import Call
-from ._catalog import Ref, is_under
+from ._catalog import Judged, Ref, is_under
 from ._flow import ATTRIBUTE_ERROR, missing
 from ._idioms import api_base, last_name
 from ._problems import Chain, Problem
@@ -93,6 +93,9 @@ def after_api_call(
         symbolic = next((value for value in arguments if value and type(only(value)) is Symbolic), None)
         if symbolic and not ref.kind("class"):
             return _pass_symbolic(call, symbolic, problems)
+    for problem in problems:
+        if isinstance(problem.rule, RejectedCall) and problem.certain:
+            releases &= ~problem.fails  # There is no result to find further fault with.
     result = _result(ref)
     return result and ((releases, result),)
 
@@ -230,21 +233,29 @@ def judge_unresolved(walk: Expressions, nodes: list[ast.Attribute]) -> None:
 
 
 def judge_reference(walk: Expressions, chains: list[tuple[int, Chain]]) -> None:
-    """A function that is passed on, not called, still changes with its name's meaning."""
+    """A name that is read or passed on, not called, still changes with its meaning."""
     for releases, chain in chains:
-        ref = chain.refs[-1]
-        for rule, fails, silent in _unconditional_changes(ref):
-            problem = Problem(
-                rule.id, chain.nodes[-1], ref, f"`{ref.shown}` means something else", 0, fails | silent
-            )
-            problem.rule, problem.name = rule, chain
-            problem.old, problem.refused = ref.present & ~(fails | silent), ref.absent
-            problem.narrow(releases & ~ref.absent)
-            walk.note(problem, _NEVER_CAUGHT)
+        for end in (len(chain.refs) - 2, len(chain.refs) - 1):
+            ref = chain.refs[end]
+            for rule, fails, silent in _unconditional_changes(ref):
+                what = f"`{ref.shown}` {{no longer works|means something else}}"
+                if isinstance(rule, Renamed):
+                    problem = Problem(rule.id, chain.nodes[end], ref, what, fails, silent)
+                else:
+                    problem = Problem(rule.id, chain.nodes[end], ref, what, 0, fails | silent)
+                    problem.old, problem.refused = ref.present & ~(fails | silent), ref.absent
+                problem.rule, problem.name = rule, Chain(chain.nodes[: end + 1], chain.refs[: end + 1])
+                problem.narrow(releases & ~chain.refs[-1].absent)
+                walk.note(problem, _NEVER_CAUGHT)
 
 
 @functools.lru_cache(maxsize=None)
-def _unconditional_changes(ref: Ref) -> list[Any]:
-    if not ref.kind("function"):
+def _unconditional_changes(ref: Ref) -> list[Judged]:
+    if ref.on_instance or ref.kind("module"):
         return []
-    return [each for each in ref.rules if isinstance(each.rule, ChangedMeaning) and not each.rule.only_if]
+    return [
+        Judged(rule, fails & ref.present, silent & ref.present)
+        for rule, fails, silent in ref.rules
+        if not (rule.only_if or rule.inherited) and (fails | silent) & ref.present
+        if isinstance(rule, Renamed) or (isinstance(rule, ChangedMeaning) and rule.replacement)
+    ]

@@ -28,6 +28,7 @@ LEGACY_GAP = "legacy-gap"
 KERAS_TENSOR = "keras-tensor"
 UNTRACKED_VARIABLE = "untracked-variable"
 DIMENSION_VALUE = "dimension-value"
+REFUSALS = (UNKNOWN_KEYWORD, TOO_MANY_ARGUMENTS, MISSING_ARGUMENT, DUPLICATE_ARGUMENT)
 KINDS = (
     MISSING_NAME,
     MISSING_MODULE,
@@ -79,6 +80,7 @@ class Problem:
     keyword: str | None = None
     # Where the same text is also right in newer code: the releases on which it has the older meaning.
     old: int | None = None
+    errors: frozenset[str] | None = None  # what it raises, where that is narrower than its kind suggests
     refused = 0  # releases whose signature refuses the call, which cannot have been written for them
     only_in_old_code = False  # too weak to report unless the code is known to be old
     certain = True  # False if it hangs on a value that the source does not show

@@ -8,13 +8,8 @@ import functools
 from typing import Any, Iterable, NamedTuple
 
 from tfcompat._rules import (
-    ChangedDefault,
     ChangedMeaning,
-    MovedPositionals,
-    RejectedCall,
-    RemovedKeyword,
     Renamed,
-    RenamedKeyword,
     graph_mode,
 )
 from tfcompat._rules.legacy import find_gap, short
@@ -22,21 +17,16 @@ from tfcompat._rules.legacy import find_gap, short
 from . import _problems as kinds
 from ._analysis import Analysis, Verdict
 from ._arguments import Call
+from ._call_remedies import is_ready, mend_call, old_spelling
 from ._catalog import Ref, highest, is_under
 from ._problems import Chain, Imported, Problem, imported_members
 from ._rewriting import Rewrite
 from ._source import Edit
 from ._spelling import Speller
 from ._splicing import Unsafe, attribute_name, replace_dotted
-from ._successors import Successor, exists, spellings, successors, written_for
+from ._successors import Successor, spellings, successors, written_for
 
 _MISSING = (kinds.MISSING_NAME, kinds.MISSING_MODULE)
-_REFUSALS = (
-    kinds.UNKNOWN_KEYWORD,
-    kinds.TOO_MANY_ARGUMENTS,
-    kinds.MISSING_ARGUMENT,
-    kinds.DUPLICATE_ARGUMENT,
-)
 
 
 class Move(NamedTuple):
@@ -69,7 +59,7 @@ class Remedies:
             & had_it
             & ~ref.symbol.same_as(ref.catalog.find(path).symbol)
             & ~ref.catalog.tf_1
-            for path in self.old_spelling(ref)
+            for path in old_spelling(ref, self.target)
         )
 
     def successors(self, ref: Ref) -> list[Successor]:
@@ -173,7 +163,7 @@ class Remedies:
         if not any(calls) and rule is not None and (rule.defaults or rule.only_if):
             raise Unsafe
         paths = [each.path for each in move.successors]
-        return self.speller.rename(chain, move.end, paths, problem.place)[1] + self._follow_calls(calls)
+        return self.speller.rename(chain, move.end, paths, problem.place) + self._follow_calls(calls)
 
     def _mend_import(self, problems: list[Problem]) -> dict[Problem, list[Edit]]:
         """All the problems of one statement share their edits."""
@@ -213,128 +203,7 @@ class Remedies:
             raise Unsafe
         return [each.path for each in found]
 
-    # Calls
-
-    def old_spelling(self, ref: Ref) -> list[str]:
-        """Where the target keeps TensorFlow 1's version of a callable that it has changed."""
-        catalog = ref.catalog
-        if ref.root != "tensorflow" or ref.on_instance or is_under(ref.canonical, "tf.keras", "tf.compat"):
-            return []
-        path = "tensorflow.compat.v1" + ref.path[len("tensorflow") :]
-        was_there = ref.present & catalog.tf_1 and not self.target & catalog.tf_1
-        return [path] if was_there and exists(ref, path, self.target) else []
-
-    def _replace_callee(self, problem: Problem, paths: list[str]) -> list[Edit]:
-        chain = problem.call.chain if problem.call else problem.name
-        if not paths or not isinstance(chain, Chain) or chain.refs[-1].on_instance:
-            raise Unsafe
-        return self.speller.rename(chain, len(chain.refs) - 1, paths, problem.place)[1]
-
-    def _mend_call(self, verdicts: list[Verdict]) -> dict[Problem, list[Edit]]:
-        problems = [verdict.problem for verdict in verdicts]
-        ready = [verdict.problem for verdict in verdicts if self._is_ready(verdict)]
-        if not ready:
-            raise Unsafe
-        call, ref = ready[0].call, ready[0].ref
-        assert ref is not None
-        for problem in ready:
-            rule = problem.rule
-            if isinstance(rule, (ChangedMeaning, RejectedCall)) and rule.replacement:
-                if problem.certain or isinstance(rule, ChangedMeaning):
-                    paths = spellings(ref, rule.replacement, self.target)
-                    return dict.fromkeys(problems, self._replace_callee(problem, paths))
-        if call is None:
-            raise Unsafe
-
-        try:
-            rewrite, left = self._rewrite(call, problems, ready)
-        except Unsafe:
-            rewrite, left = None, problems
-        is_old = any(
-            problem.kind in _REFUSALS or problem.rule or problem.old for problem in left if problem in ready
-        )
-        if is_old and len(ready) == len(problems) and self._fits_old_spelling(call, left):
-            return dict.fromkeys(problems, self._replace_callee(ready[0], self.old_spelling(ref)))
-        mended = [problem for problem in problems if problem not in left]
-        raised = any(problem.fails & self.target for problem in mended)
-        still_raises = any(problem.fails & self.target for problem in left)
-        if rewrite is None or (
-            raised
-            and not still_raises
-            and any(
-                each.keyword or each.old
-                for each in left
-                if each.kind != kinds.HIDDEN_KEYWORDS and not isinstance(each.rule, ChangedMeaning)
-            )
-        ):
-            raise Unsafe  # Mending only what raises would leave a call that runs and is wrong.
-        return dict.fromkeys(mended, rewrite.edits(self.source))
-
-    def _fits_old_spelling(self, call: Call, left: list[Problem]) -> bool:
-        paths = self.old_spelling(call.ref)
-        if (
-            not paths
-            or call.chain is None
-            or not (self.origin & call.ref.catalog.tf_1 or all(each.old is None for each in left))
-        ):
-            return False
-        if any(each.keyword in call.unpacked for each in left):
-            return False
-        shape = call.ref.catalog.find(paths[0]).shape(self.target)
-        return shape is not None and not Rewrite(call, self.target).refused_by(shape)
-
-    def _rewrite(
-        self, call: Call, problems: list[Problem], ready: list[Problem]
-    ) -> tuple[Rewrite, list[Problem]]:
-        """The arguments respelled by the rules, and the problems that this leaves."""
-        rewrite, shape = Rewrite(call, self.target), call.ref.shape(self.target)
-        done = []
-        for problem in ready:
-            rule = problem.rule
-            if isinstance(rule, MovedPositionals):
-                rewrite.name_positionals(rule.first_moved, rule.parameters)
-            elif problem.kind in (kinds.MOVED_POSITIONAL, kinds.TOO_MANY_ARGUMENTS, kinds.DUPLICATE_ARGUMENT):
-                self._name_by_history(rewrite, problem, shape)
-            else:
-                continue
-            done.append(problem)
-        for problem in ready:
-            rule = problem.rule
-            if (
-                isinstance(rule, ChangedDefault)
-                and problem.certain
-                and call.ref.mask(rule.old_works) & self.target
-            ):
-                rewrite.add(rule.keyword, rule.old)
-                done.append(problem)
-        stuck = rewrite.update_keywords(shape) | rewrite.refused_by(shape) | set(call.unpacked)
-        if stuck - {problem.keyword for problem in problems if problem.keyword} - set(call.unpacked):
-            raise Unsafe
-        for problem in ready:
-            if isinstance(problem.rule, (RenamedKeyword, RemovedKeyword)) or problem.kind in _REFUSALS:
-                if problem.keyword not in stuck:
-                    done.append(problem)
-        return rewrite, [problem for problem in problems if problem not in done]
-
-    def _name_by_history(self, rewrite: Rewrite, problem: Problem, new: Any) -> None:
-        call = rewrite.call
-        ref = call.ref
-        fitting = [shape for shape in ref.shapes if not Rewrite(call, self.target).refused_by(shape)]
-        earlier = sum(shape.releases for shape in fitting) & (self.target - 1)
-        old = ref.shape(highest(earlier & self.origin or earlier))
-        if old is None or new is None:
-            raise Unsafe
-        pairs = enumerate(zip(old.positional, new.positional))
-        first = next((index for index, (before, after) in pairs if before != after), len(new.positional))
-        rewrite.name_positionals(first, old.positional)
-
     # All together
-
-    def _is_ready(self, verdict: Verdict) -> bool:
-        problem = verdict.problem
-        if verdict.undecided or verdict.backwards or problem.place.echoed or not problem.sure & self.target:
-            return False
-        return problem.kind != kinds.HIDDEN_KEYWORDS and (problem.certain or problem.kind not in _REFUSALS)
 
     def edits(self, verdicts: Iterable[Verdict]) -> dict[Problem, list[Edit]]:
         """The edits for each problem that has a safe rewrite. Problems of one call or import share a list."""
@@ -361,7 +230,7 @@ class Remedies:
         return mended
 
     def _mend(self, group: list[Verdict]) -> dict[Problem, list[Edit]]:
-        ready = [verdict.problem for verdict in group if self._is_ready(verdict)]
+        ready = [verdict.problem for verdict in group if is_ready(verdict)]
         if not ready:
             raise Unsafe
         first = ready[0]
@@ -372,7 +241,7 @@ class Remedies:
         if first.kind == kinds.DIMENSION_VALUE:
             end = attribute_name(self.source, first.node)[1]
             return {first: [replace_dotted(self.source, self.source.span(first.node.value)[1], end, "")]}
-        return self._mend_call(group)
+        return mend_call(group, ready, self.speller, self.origin)
 
     # tfcompat.legacy
 

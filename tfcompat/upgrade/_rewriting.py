@@ -37,6 +37,9 @@ class Rewrite:
     def _named(self, name: str) -> _Argument | None:
         return next((argument for argument in self._kept() if argument.name == name), None)
 
+    def dropped(self) -> set[str | None]:
+        return {argument.name for argument in self.arguments if argument.dropped}
+
     def name_positionals(self, first: int, parameters: Sequence[str]) -> None:
         count = len(self.call.positionals)
         if self.call.starred or (count > first and count > len(parameters)):

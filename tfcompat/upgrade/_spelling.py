@@ -112,14 +112,14 @@ class Speller:
             return [insert_before(self.source, place.statement, [line])]
         return [insert_after(self.source, anchor, line)]
 
-    def rename(self, chain: Chain, end: int, paths: Sequence[str], place: Place) -> tuple[str, list[Edit]]:
-        """Make the chain's first ``end + 1`` parts spell the best of ``paths``; returns the new text too."""
+    def rename(self, chain: Chain, end: int, paths: Sequence[str], place: Place) -> list[Edit]:
+        """Make the chain's first ``end + 1`` parts spell the best of ``paths``."""
         source, nodes = self.source, chain.nodes[: end + 1]
         base = chain.refs[0]
         last: Any = nodes[-1]
         if chain.refs[end].on_instance:
             name = paths[0].rpartition(".")[2]
-            return name, [Edit(*attribute_name(source, last), name)]
+            return [Edit(*attribute_name(source, last), name)]
         is_usable = end and not base.absent & self.target
         path = next((path for path in paths if is_usable and self._reaches(path, base.path)), None)
         if path is None or (
@@ -127,10 +127,9 @@ class Speller:
         ):
             known = (path for path in paths if any(self._reaches(path, module) for module in place.modules))
             text, imports = self.expression(next(known, paths[0]), place)
-            return text, [replace_dotted(source, *source.span(last), text), *imports]
+            return [replace_dotted(source, *source.span(last), text), *imports]
 
         old, new = [ref.name for ref in chain.refs[1 : end + 1]], path[len(base.path) :].split(".")[1:]
-        text = ".".join([source.text(nodes[0]), *new])
         first = 0
         while first < min(len(old), len(new)) - 1 and old[first] == new[first]:
             first += 1
@@ -139,7 +138,7 @@ class Speller:
         if not new:
             raise Unsafe
         start, stop = attribute_name(source, nodes[first + 1])[0], attribute_name(source, nodes[len(old)])[1]  # type: ignore[arg-type]
-        return text, [replace_dotted(source, start, stop, ".".join(new[first:]))]
+        return [replace_dotted(source, start, stop, ".".join(new[first:]))]
 
     # Import statements
 

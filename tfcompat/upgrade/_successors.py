@@ -67,7 +67,7 @@ def successors(ref: Ref, old: int, target: int) -> list[Successor]:
             member = ref.parent.attr(new.rpartition(".")[2])  # type: ignore[union-attr]
             return [] if member.absent & target else [Successor(member.path, rule)]
         found = spellings(ref, new, target)
-        if found:
+        if found and not (old and _is_reread(ref, found[0], old, target)):
             return [Successor(path, rule) for path in found]
     if not old or ref.on_instance or ref.catalog.legacy:
         return []
@@ -99,16 +99,25 @@ def _by_history(ref: Ref, old: int, target: int) -> Iterator[str]:
             yield path
 
 
+def _is_reread(ref: Ref, path: str, old: int, target: int) -> bool:
+    """Whether a second run from the same origin would take the new name for an old one."""
+    return not is_under(path, "tfcompat") and any(
+        isinstance(rule, ChangedMeaning)
+        and rule.replacement
+        and (fails | silent) & target
+        and not (fails | silent) & old
+        for rule, fails, silent in ref.catalog.find(path).rules
+    )
+
+
 def _means_the_same(ref: Ref, path: str, old: int, target: int) -> bool:
-    """Also to a second run from the same origin, so ``tf.where`` will not do for ``tf.where_v2``."""
     other = ref.catalog.find(path)
     if not other.present & target or ".raw_ops." in path:
         return False
     if path == ref.path:
         return True
-    for rule, fails, silent in other.rules:
-        if isinstance(rule, ChangedMeaning) and (fails | silent) & target and not (fails | silent) & old:
-            return False
+    if _is_reread(ref, path, old, target):
+        return False
     if other.present & old and ".compat.v1." not in path + "." and not ref.kind("module"):
         return bool(other.symbol.same_as(ref.symbol) & old) or not ref.symbol.origins or ref.root == "keras"
     return True
