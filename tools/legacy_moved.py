@@ -23,7 +23,8 @@ PREFIX = "tensorflow.python."
 # The view has rules of its own for the first two; the others are generated API packages and C bindings.
 SKIPPED = ("keras", "estimator", "pywrap_tensorflow_internal", "user_ops")
 MERELY_IMPORTED = set(
-    "Enum LazyLoader Text _kwarg_only deprecated deprecated_args deprecated_endpoints keras_export tf_export".split()
+    "Enum LazyLoader Text _kwarg_only deprecated deprecated_args deprecated_endpoints keras_export "
+    "tf_export".split()
 )
 STALE = ("tensorflow.python.keras.", "tensorflow.v2.")
 
@@ -72,14 +73,23 @@ def _best(api, symbol, old: int, lacking: list[int]) -> str | None:
     return None
 
 
+def private_modules(api) -> list[str]:
+    """1.15's tensorflow.python and the modules in it, each before its members."""
+    old = api.release("1.15").bit
+    holders = {path.rpartition(".")[0] for path in api.paths(old, internal=True)}
+    return sorted(
+        path for path in holders if f"{path}.".startswith(PREFIX) and api.module(path).present & old
+    )
+
+
 def derive() -> dict[str, dict[str, list[str]]]:
     api = tensorflow_api()
     old = api.release("1.15").bit
     new = [api.release(release, keras=2).bit for release in TESTED_RELEASES]
     moved: dict = collections.defaultdict(lambda: collections.defaultdict(list))
-    for path in sorted({path.rpartition(".")[0] for path in api.paths(old, internal=True)}):
+    for path in private_modules(api):
         module, key = api.module(path), path[len(PREFIX) :]
-        if not f"{path}.".startswith(PREFIX) or key.partition(".")[0] in SKIPPED or not module.present & old:
+        if key.partition(".")[0] in SKIPPED:
             continue
         for name, releases in sorted(module.names().items()):
             symbol = module.attr(name)

@@ -8,8 +8,14 @@ _ROWS = [line.split() for line in (FOLDER / "programs.tsv").read_text().splitlin
 NAMES = [row[0] for row in _ROWS]
 
 
-def requirements(name):
-    return _ROWS[NAMES.index(name)][1:]
+# The pinned releases of these two need a later TensorFlow, or NumPy 2.
+_ON_2_15 = {"tensorflow-probability": "0.23.0", "opencv-python-headless": "4.10.0.84"}
+
+
+def requirements(name, release=(2, 22)):
+    pins = dict(requirement.split("==") for requirement in _ROWS[NAMES.index(name)][1:])
+    older = _ON_2_15 if release == (2, 15) else {}
+    return [f"{package}=={older.get(package, version)}" for package, version in pins.items()]
 
 
 def _results(text):

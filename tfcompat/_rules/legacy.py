@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 EXTRA = "legacy"
 INSTALL_COMMAND = "tfcompat run --install"
+REQUIREMENTS = ["six", "tensorboard", "tensorflow-estimator==2.15.0", "tf-slim==1.1.0"]
 FIRST_RELEASE = (2, 15)
 TESTED_RELEASES = ("2.15", "2.22")
 
@@ -58,7 +59,7 @@ def find_gap(name: str) -> Gap | None:
         if child in missing.get(parent, ()) or (
             parent in provided and child not in provided[parent] and not child.startswith("__")
         ):
-            return Gap(f"{parent}.{child}", _advice(parts, length))
+            return Gap(f"{parent}.{child}", _advice(parts))
     return None
 
 
@@ -78,11 +79,18 @@ def _coverage() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
     return provided, {path: set(names.split()) for path, names in MISSING.items()}
 
 
-def _advice(parts: list[str], length: int) -> str:
-    from tfcompat._rules.legacy_contrib import WENT
+def _advice(parts: list[str]) -> str:
+    from tfcompat._rules import Renamed, name_rule
+    from tfcompat._rules.legacy_advice import WENT
 
+    name = ".".join(["tf", *parts[1:]])
+    rule = name_rule(name)
+    if isinstance(rule, Renamed):
+        return f"It is now {rule.replacement_for(name)}."
+    if rule is not None and name in rule.symbols:
+        return f"{rule.advice[:1].upper()}{rule.advice[1:]}."
     for end in range(len(parts), 1, -1):
-        advice = WENT.get(".".join(parts[1:end]))
-        if advice:
-            return advice
+        successor = WENT.get(".".join(parts[1:end]))
+        if successor:
+            return f"Its successor is {successor}."
     return ""

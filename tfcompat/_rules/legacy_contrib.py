@@ -34,7 +34,10 @@ _FRAMEWORK_OPS = {
     "tf_slim.ops.framework_ops": "get_graph_from_inputs get_name_scope",
 }
 _SLIM_MODULES = "evaluation learning model_analyzer queues summaries"
-_SLIM_DATA = "data_decoder data_provider dataset dataset_data_provider parallel_reader prefetch_queue tfexample_decoder"
+_SLIM_DATA = (
+    "data_decoder data_provider dataset dataset_data_provider parallel_reader prefetch_queue "
+    "tfexample_decoder"
+)
 _SLIM_NETS = (
     "alexnet inception inception_v1 inception_v2 inception_v3 overfeat resnet_utils resnet_v1 resnet_v2 vgg"
 )
@@ -58,8 +61,8 @@ _FROM_SLIM = {
         f"{_PYTHON}.ops.data_flow_ops": "RecordInput",
         f"{_PYTHON}.ops.init_ops": "convolutional_delta_orthogonal convolutional_orthogonal_1d "
         "convolutional_orthogonal_2d convolutional_orthogonal_3d",
-        f"{_PYTHON}.training.checkpoint_ops": "load_and_remap_matrix_initializer=_load_and_remap_matrix_initializer "
-        "load_embedding_initializer=_load_embedding_initializer",
+        f"{_PYTHON}.training.checkpoint_ops": "load_embedding_initializer=_load_embedding_initializer "
+        "load_and_remap_matrix_initializer=_load_and_remap_matrix_initializer",
         f"{_PYTHON}.util.deprecation": "deprecated deprecated_arg_values deprecated_args",
     },
     "framework.nest": {f"{_PYTHON}.util.nest": "*"},
@@ -91,6 +94,7 @@ _FROM_SLIM = {
     **_each("metrics.python.ops", "tf_slim.metrics", "histogram_ops metric_ops"),
     "metrics.python.ops.set_ops": _SETS,
     "slim": {
+        f"{_PYTHON}.util.deprecation": "deprecated deprecated_arg_values",
         "tf_slim": "*",
         **{source: names for source, names in _LAYERS.items() if names != "*"},
         "tensorflow.contrib": "losses metrics",
@@ -101,7 +105,8 @@ _FROM_SLIM = {
     **_each("slim.python.slim.nets", "tf_slim.nets", _SLIM_NETS),
     "slim.nets": {"tensorflow.contrib.slim.python.slim.nets": _SLIM_NETS},
     "training": {
-        "tf_slim.training.evaluation": "StopAfterNEvalsHook SummaryAtEndHook checkpoints_iterator evaluate_once "
+        "tf_slim.training.evaluation": "StopAfterNEvalsHook SummaryAtEndHook checkpoints_iterator "
+        "evaluate_once "
         "evaluate_repeatedly get_or_create_eval_step wait_for_new_checkpoint",
         "tf_slim.training.training": "add_gradients_summaries clip_gradient_norms clip_gradient_norms_fn "
         "create_train_op multiply_gradients train",
@@ -116,23 +121,30 @@ _FROM_SLIM = {
 _DATA = {
     "tensorflow.data.experimental": "AUTOTUNE Counter CsvDataset Optional RandomDataset Reducer SqlDataset "
     "TFRecordWriter bucket_by_sequence_length choose_from_datasets copy_to_device dense_to_sparse_batch "
-    "enumerate_dataset get_next_as_optional get_single_element group_by_reducer group_by_window ignore_errors "
-    "make_batched_features_dataset make_csv_dataset make_saveable_from_iterator map_and_batch parallel_interleave "
-    "parse_example_dataset prefetch_to_device rejection_resample sample_from_datasets scan shuffle_and_repeat "
+    "enumerate_dataset get_next_as_optional get_single_element group_by_reducer group_by_window "
+    "ignore_errors "
+    "make_batched_features_dataset make_csv_dataset make_saveable_from_iterator map_and_batch "
+    "parallel_interleave "
+    "parse_example_dataset prefetch_to_device rejection_resample sample_from_datasets scan "
+    "shuffle_and_repeat "
     "unbatch unique",
     f"{_ADAPTED}.data": "batch_and_drop_remainder padded_batch_and_drop_remainder read_batch_features "
     "reduce_dataset sliding_window_batch sloppy_interleave",
 }
 _DATA_MODULES = (
-    "batching counter enumerate_ops error_ops get_single_element grouping interleave_ops iterator_ops parsing_ops "
+    "batching counter enumerate_ops error_ops get_single_element grouping interleave_ops iterator_ops "
+    "parsing_ops "
     "prefetching_ops random_ops readers resampling scan_ops shuffle_ops sliding unique writers"
 )
 _LOOKUP = {
     f"{_PYTHON}.ops.lookup_ops": "FastHashSpec HasherSpec IdTableWithHashBuckets "
-    "InitializableLookupTableBase KeyValueTensorInitializer LookupInterface MutableDenseHashTable=DenseHashTable "
+    "InitializableLookupTableBase KeyValueTensorInitializer LookupInterface "
+    "MutableDenseHashTable=DenseHashTable "
     "MutableHashTable StrongHashSpec TableInitializerBase TextFileIdTableInitializer TextFileIndex "
-    "TextFileInitializer TextFileStringTableInitializer index_table_from_file index_to_string_table_from_file",
-    f"{_ADAPTED}.lookup": "HashTable index_table_from_tensor index_to_string index_to_string_table_from_tensor "
+    "TextFileInitializer TextFileStringTableInitializer index_table_from_file "
+    "index_to_string_table_from_file",
+    f"{_ADAPTED}.lookup": "HashTable index_table_from_tensor index_to_string "
+    "index_to_string_table_from_tensor "
     "string_to_index string_to_index_table_from_file string_to_index_table_from_tensor",
 }
 _EAGER = {
@@ -142,11 +154,12 @@ _EAGER = {
     f"{_ADAPTED}.eager": "Iterator Saver defun list_devices",
     f"{_PYTHON}.eager.backprop": "gradients_function implicit_gradients=implicit_grad "
     "implicit_value_and_gradients=implicit_val_and_grad value_and_gradients_function=val_and_grad_function",
-    f"{_PYTHON}.eager.context": "ASYNC DEVICE_PLACEMENT_EXPLICIT DEVICE_PLACEMENT_SILENT DEVICE_PLACEMENT_WARN SYNC "
+    f"{_PYTHON}.eager.context": "ASYNC DEVICE_PLACEMENT_EXPLICIT DEVICE_PLACEMENT_SILENT "
+    "DEVICE_PLACEMENT_WARN SYNC "
     "async_clear_error async_wait execution_mode num_gpus set_execution_mode set_server_def",
     f"{_PYTHON}.eager.remote": "connect_to_remote_host",
-    f"{_PYTHON}.framework.test_util": "run_all_tests_in_graph_and_eager_modes=run_all_in_graph_and_eager_modes "
-    "run_test_in_graph_and_eager_modes=run_in_graph_and_eager_modes",
+    f"{_PYTHON}.framework.test_util": "run_test_in_graph_and_eager_modes=run_in_graph_and_eager_modes "
+    "run_all_tests_in_graph_and_eager_modes=run_all_in_graph_and_eager_modes",
     f"{_PYTHON}.ops.resource_variable_ops": "Variable=ResourceVariable",
     f"{_PYTHON}.ops.variable_scope": "EagerVariableStore",
     f"{_PYTHON}.trackable.autotrackable": "Checkpointable=AutoTrackable",
@@ -159,9 +172,11 @@ _RESOLVERS = {
     "UnionClusterResolver=UnionResolver"
 }
 _SUMMARY = {
-    f"{_PYTHON}.ops.summary_ops_v2": "SummaryWriter always_record_summaries audio eval_dir flush=legacy_raw_flush "
+    f"{_PYTHON}.ops.summary_ops_v2": "SummaryWriter always_record_summaries audio eval_dir "
+    "flush=legacy_raw_flush "
     "generic graph=graph_v1 histogram image import_event initialize never_record_summaries "
-    "record_summaries_every_n_global_steps scalar should_record_summaries=_legacy_contrib_should_record_summaries "
+    "record_summaries_every_n_global_steps scalar "
+    "should_record_summaries=_legacy_contrib_should_record_summaries "
     "summary_writer_initializer_op "
     "create_file_writer create_summary_file_writer=create_file_writer all_summary_ops=all_v2_summary_ops"
 }
@@ -179,7 +194,8 @@ _CORE_DISTRIBUTIONS = {
     "reduce_weighted_logsumexp softplus_inverse tridiag",
 }
 _BIJECTORS = {
-    "tensorflow_probability.python.bijectors": "AbsoluteValue BatchNormalization Bijector Chain CholeskyOuterProduct Exp "
+    "tensorflow_probability.python.bijectors": "AbsoluteValue BatchNormalization Bijector Chain "
+    "CholeskyOuterProduct Exp "
     "FillTriangular Identity Inline Invert MaskedAutoregressiveFlow MatrixInverseTriL Permute PowerTransform "
     "RealNVP Reshape Sigmoid SinhArcsinh SoftmaxCentered Softplus Softsign Square TransformDiagonal "
     "masked_autoregressive_default_template masked_dense real_nvp_default_template"
@@ -197,7 +213,8 @@ _FORWARDED = {
         "initialize_system outside_compilation replicate rewrite shard shutdown_system",
         f"{_TPU_ESTIMATOR}.tpu_estimator": "export_estimator_savedmodel",
         f"{_PYTHON}.tpu.device_assignment": "DeviceAssignment device_assignment",
-        f"{_PYTHON}.tpu.ops.tpu_ops": "infeed_dequeue infeed_dequeue_tuple infeed_enqueue infeed_enqueue_tuple "
+        f"{_PYTHON}.tpu.ops.tpu_ops": "infeed_dequeue infeed_dequeue_tuple infeed_enqueue "
+        "infeed_enqueue_tuple "
         "outfeed_dequeue outfeed_dequeue_tuple outfeed_enqueue outfeed_enqueue_tuple",
         f"{_PYTHON}.tpu.topology": "Topology",
         f"{_PYTHON}.tpu.tpu_feed": "InfeedQueue",
@@ -223,25 +240,32 @@ _FORWARDED = {
     "compiler.jit": {"tensorflow.xla.experimental": "experimental_jit_scope=jit_scope"},
     "compiler.xla": {"tensorflow.xla.experimental": "compile"},
     "distribute": {
-        "tensorflow.distribute": "CrossDeviceOps DistributionStrategy=Strategy OneDeviceStrategy ReplicaContext "
+        "tensorflow.distribute": "CrossDeviceOps DistributionStrategy=Strategy OneDeviceStrategy "
+        "ReplicaContext "
         "get_distribution_strategy=get_strategy get_loss_reduction get_replica_context get_strategy "
         "has_distribution_strategy=has_strategy has_strategy in_cross_replica_context",
         f"{_ADAPTED}.distribute": "MirroredStrategy",
+        "tensorflow.tpu.experimental": "initialize_tpu_system",
         f"{_PYTHON}.distribute.cross_device_ops": "AllReduceCrossDeviceOps",
         f"{_PYTHON}.distribute.distribute_config": "DistributeConfig",
         f"{_PYTHON}.distribute.distribute_coordinator": "run_standard_tensorflow_server",
-        f"{_PYTHON}.distribute.distribute_lib": "UpdateContext get_cross_replica_context require_replica_context",
+        f"{_PYTHON}.distribute.distribute_lib": "UpdateContext get_cross_replica_context "
+        "require_replica_context",
     },
     "distributions": {
         **_CORE_DISTRIBUTIONS,
         f"{_ADAPTED}.distributions": "kl_divergence",
-        "tensorflow_probability.python.distributions": "Autoregressive BatchReshape Binomial Cauchy Chi2 Deterministic "
+        "tensorflow_probability.python.distributions": "Autoregressive BatchReshape Binomial Cauchy Chi2 "
+        "Deterministic "
         "ExpRelaxedOneHotCategorical Geometric HalfNormal InverseGamma Kumaraswamy Logistic "
-        "MultivariateNormalDiag MultivariateNormalFullCovariance MultivariateNormalTriL "
+        "MultivariateNormalFullCovariance MultivariateNormalTriL "
         "NegativeBinomial OneHotCategorical Poisson RelaxedBernoulli RelaxedOneHotCategorical SinhArcsinh "
-        "VectorDeterministic",
+        "VectorDeterministic normal_conjugates_known_scale_posterior "
+        "normal_conjugates_known_scale_predictive",
+        "tensorflow_probability.python.stats": "auto_correlation",
+        "tensorflow_probability.python.util": "SeedStream",
         f"{_ADAPTED}.probability": "Independent Mixture MixtureSameFamily QuantizedDistribution "
-        "TransformedDistribution percentile",
+        "MultivariateNormalDiag MultivariateNormalDiagWithSoftplusScale TransformedDistribution percentile",
     },
     **_same("distributions.bijectors distributions.python.ops.bijectors", _BIJECTORS),
     "autograph": {
@@ -258,9 +282,15 @@ _FORWARDED = {
         f"{_PYTHON}.ops.logging_ops": "audio_summary histogram_summary image_summary merge_all_summaries "
         "merge_summary scalar_summary"
     },
-    "estimator": {f"{_PYTHON}.estimator.extenders": "add_metrics"},
+    "estimator": {
+        f"{_PYTHON}.estimator.extenders": "add_metrics",
+        "tensorflow.estimator.experimental": "build_raw_supervised_input_receiver_fn call_logit_fn "
+        "dnn_logit_fn_builder linear_logit_fn_builder",
+        f"{_PYTHON}.estimator.canned.saved_model_estimator": "SavedModelEstimator",
+    },
     "keras": {
-        "tensorflow.keras": "activations applications backend callbacks constraints datasets initializers layers "
+        "tensorflow.keras": "activations applications backend callbacks constraints datasets initializers "
+        "layers "
         "losses metrics models optimizers preprocessing regularizers utils"
     },
     "learn": {f"{_ADAPTED}.learn": "ModeKeys"},
@@ -272,6 +302,10 @@ _FORWARDED = {
         "tensorflow.signal": "frame hamming_window hann_window inverse_stft inverse_stft_window_fn "
         "linear_to_mel_weight_matrix mfccs_from_log_mel_spectrograms overlap_and_add stft"
     },
+    **_same(
+        "tensorboard.plugins.projector",
+        {"tensorboard.plugins.projector": "ProjectorConfig visualize_embeddings"},
+    ),
     "staging": {f"{_PYTHON}.ops.data_flow_ops": "StagingArea"},
     "stateless": {
         "tensorflow.random": "stateless_multinomial stateless_random_normal=stateless_normal "
@@ -287,5 +321,3 @@ _GRAPH_EDITOR = _same(
 
 # Keys are below `tensorflow.contrib`. `legacy_written` adds the modules that had no home.
 CONTRIB: dict[str, dict[str, str]] = {**_FROM_SLIM, **_FORWARDED, **_GRAPH_EDITOR}
-
-WENT: dict[str, str] = {}

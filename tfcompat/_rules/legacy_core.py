@@ -1,4 +1,4 @@
-"""What the 1.15 view adds to ``tf.compat.v1`` and to Keras 2. ``legacy_layout`` describes the tables' form."""
+"""What the view adds to ``tf.compat.v1`` and to Keras 2, in the form that ``legacy_layout`` reads."""
 
 from __future__ import annotations
 
@@ -39,7 +39,8 @@ CORE: dict[str, dict[str, str]] = {
         for old, new in [("base", "trackable.base"), ("util", "checkpoint.checkpoint")]
     },
     "python.keras.optimizers": {
-        "tf_keras.src.optimizers.optimizer_v1": f"{_OPTIMIZERS} TFOptimizer adadelta adagrad adam adamax nadam "
+        "tf_keras.src.optimizers.optimizer_v1": f"{_OPTIMIZERS} TFOptimizer adadelta adagrad adam adamax "
+        "nadam "
         "rmsprop sgd"
     },
     "python.ops.rnn_cell_wrapper_impl": {"tf_keras.src.layers.rnn.legacy_cell_wrappers": "*"},
@@ -51,7 +52,8 @@ _NETWORK = {
     "tf_keras.src.engine.node": "Node",
     "tensorflow.keras.layers": "Input InputLayer InputSpec Layer",
     "tensorflow.keras.utils": "get_source_inputs",
-    "tf_keras.src.saving.legacy.hdf5_format": "load_weights_from_hdf5_group load_weights_from_hdf5_group_by_name "
+    "tf_keras.src.saving.legacy.hdf5_format": "load_weights_from_hdf5_group "
+    "load_weights_from_hdf5_group_by_name "
     "preprocess_weights_for_loading save_weights_to_hdf5_group",
 }
 _SERIALIZATION = {
@@ -77,7 +79,8 @@ KERAS: dict[str, dict[str, str]] = {
     **{
         f"layers.{name}": _LAYERS
         for name in (
-            "advanced_activations convolutional convolutional_recurrent core cudnn_recurrent embeddings local "
+            "advanced_activations convolutional convolutional_recurrent core cudnn_recurrent embeddings "
+            "local "
             "merge noise normalization pooling recurrent wrappers"
         ).split()
     },

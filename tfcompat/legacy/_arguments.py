@@ -1,2 +1,56 @@
-def with_old_positions(path, value):
-    return value
+"""Lets old calls keep their meaning where even ``tf.compat.v1`` has changed a signature."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any, Callable
+
+from tfcompat._rules import RenamedKeyword, platform, rules_for, translate_call
+from tfcompat._rules.legacy_coverage import OLD_POSITIONS
+from tfcompat.decorators import make_decorator
+from tfcompat.legacy import _importers, _installation
+
+# By the identity of what was adapted, which the value keeps alive, so that aliases stay one object.
+_adapted: dict[int, tuple[Any, Any]] = {}
+
+
+def adapt(path: str, value: Any) -> Any:
+    """``value``, taking the arguments that it took in 1.15. A class is changed in place."""
+    path = path.replace("tensorflow.python.keras", "tensorflow.keras")
+    if id(value) in _adapted:
+        return _adapted[id(value)][1]
+    # The other kinds of rule do not hold here: the view has the v1 classes, which kept their keywords.
+    renames = (
+        [rule for rule in rules_for(path) if isinstance(rule, RenamedKeyword)] if ".keras." in path else []
+    )
+    if not renames and path not in OLD_POSITIONS:
+        return value
+    kept, names = OLD_POSITIONS.get(path, (sys.maxsize, ""))
+    if isinstance(value, type):
+        value.__init__ = _translating(value.__init__, 1, kept, names.split(), renames)  # type: ignore[misc]
+        result = value
+    else:
+        result = _translating(value, 0, kept, names.split(), renames)
+    _adapted[id(value)] = value, result
+    return result
+
+
+def _translating(
+    function: Callable[..., Any], bound: int, kept: int, moved: list[str], renames: list[RenamedKeyword]
+) -> Any:
+    """After ``kept`` positional arguments (and ``bound`` for self), 1.15 went on with ``moved``."""
+    target = platform(_installation.dotted(_installation.tensorflow_release()), keras=2)
+    first = bound + kept
+
+    def translated(*args: Any, **kwargs: Any) -> Any:
+        if first < len(args) <= first + len(moved) and _importers.is_old(sys._getframe(1)):
+            return translated(*args[:first], **dict(zip(moved, args[first:])), **kwargs)
+        if any(rule.old in kwargs for rule in renames):
+            # Where both spellings are given, 1.15 took the old one.
+            for rule in renames:
+                if rule.old in kwargs:
+                    kwargs.pop(rule.new, None)
+            kwargs = translate_call(renames, args[bound:], kwargs, target)[1]
+        return function(*args, **kwargs)
+
+    return make_decorator(function, translated)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
+import functools
 import importlib.util
 import sys
 from types import ModuleType
@@ -11,17 +11,11 @@ from typing import Any, NoReturn
 from tensorflow.python.util import tf_export
 from tensorflow.python.util.lazy_loader import LazyLoader
 
-_API = "tensorflow_estimator.python.estimator.api.{}.estimator"
-# Each of these is a module object of its own, and Estimator uses several.
-_HOLDERS = {
-    "tensorflow": "_v2",
-    "tensorflow._api.v2.compat.v1": "_v1",
-    "tensorflow._api.v2.compat.v1.compat.v1": "_v1",
-    "tensorflow._api.v2.compat.v1.compat.v2": "_v2",
-    "tensorflow._api.v2.compat.v2": "_v2",
-    "tensorflow._api.v2.compat.v2.compat.v1": "_v1",
-    "tensorflow._api.v2.compat.v2.compat.v2": "_v2",
-}
+from tfcompat.legacy import _patches
+
+_API = "tensorflow_estimator.python.estimator.api._{}.estimator"
+# Each of these is a module object of its own, with a twin below `tensorflow._api.v2`.
+_HOLDERS = [f"compat.{outer}{inner}" for outer in ("v1", "v2") for inner in ("", ".compat.v1", ".compat.v2")]
 _EMBEDDING_OPTIMIZERS = "Adagrad Adam Ftrl Momentum ProximalAdagrad RMSProp StochasticGradientDescent".split()
 
 
@@ -45,9 +39,14 @@ def restore() -> None:
         "TPU embedding",
         **{f"{name}Parameters": _unavailable_class(f"{name}Parameters") for name in _EMBEDDING_OPTIMIZERS},
     )
-    for name, version in _HOLDERS.items():
-        holder = importlib.import_module(name)
-        vars(holder)["estimator"] = LazyLoader("estimator", vars(holder), _API.format(version))
+    _attach("v2", sys.modules["tensorflow"])
+    for package in "tensorflow", "tensorflow._api.v2":
+        for name in _HOLDERS:
+            _patches.after_import(f"{package}.{name}", functools.partial(_attach, name[-2:]))
+
+
+def _attach(version: str, holder: ModuleType) -> None:
+    vars(holder)["estimator"] = LazyLoader("estimator", vars(holder), _API.format(version))
 
 
 def _init_run_config(config: Any, tf_config: dict[str, Any]) -> None:

@@ -42,6 +42,9 @@ def install() -> None:
             _hide_this_frame(error)
             raise
 
+    # By this file name, warnings and logging skip the hook when they look for the code that did the import.
+    for hook in __import__, import_by_name:
+        hook.__code__ = hook.__code__.replace(co_filename="<tfcompat importlib._bootstrap>")
     builtins.__import__ = __import__
     bootstrap._gcd_import = import_by_name
 

@@ -15,13 +15,18 @@ from tfcompat.legacy import SetupError
 _FIRST_WITH_KERAS_3 = (2, 16)
 
 
-def release_of(distribution: str) -> tuple[int, ...] | None:
+def version_of(distribution: str) -> str | None:
     from tfcompat._installed import metadata
 
     try:
-        return tuple(map(int, re.findall(r"\d+", metadata.version(distribution))[:2]))
+        return metadata.version(distribution)
     except metadata.PackageNotFoundError:
         return None
+
+
+def release_of(distribution: str) -> tuple[int, ...] | None:
+    version = version_of(distribution)
+    return None if version is None else tuple(map(int, re.findall(r"\d+", version)[:2]))
 
 
 @functools.lru_cache(maxsize=None)
@@ -30,13 +35,15 @@ def tensorflow_release() -> tuple[int, ...]:
         release = versions.tf_version()[:2]
     except ModuleNotFoundError:
         raise SetupError(
-            f"tfcompat.legacy needs TensorFlow {dotted(FIRST_RELEASE)} or later, and {sys.executable} has none. "
+            f"tfcompat.legacy needs TensorFlow {dotted(FIRST_RELEASE)} or later, and {sys.executable} has "
+            "none. "
             f"Install it, then run `{INSTALL_COMMAND}`."
         ) from None
     if release < FIRST_RELEASE:
         advice = "Run the program with plain `python`." if release < (2,) else "Upgrade TensorFlow."
         raise SetupError(
-            f"tfcompat.legacy needs TensorFlow {dotted(FIRST_RELEASE)} or later, not {dotted(release)}. {advice}"
+            f"tfcompat.legacy needs TensorFlow {dotted(FIRST_RELEASE)} or later, not {dotted(release)}. "
+            f"{advice}"
         )
     return release
 
@@ -81,9 +88,9 @@ def _check_keras_3_is_not_loaded() -> None:
     )
     if "keras" in sys.modules or chose_keras_3:
         raise SetupError(
-            "Keras 3 was loaded before tfcompat.legacy.enable(), and cannot be unloaded (importing TensorFlow "
-            "loads it). Call enable() before the first import of TensorFlow, Keras or a library that uses them, "
-            "or start the program with `tfcompat run`. In a notebook, restart the kernel first."
+            "Keras 3 was loaded before tfcompat.legacy.enable(), and cannot be unloaded (importing "
+            "TensorFlow loads it). Call enable() before the first import of TensorFlow, Keras or a library "
+            "that uses them, or start the program with `tfcompat run`. In a notebook, restart the kernel."
         )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import re
 from types import FunctionType
 from typing import Any
 
@@ -21,7 +22,7 @@ _COPIES = {
 }
 
 
-def _keras(name: str) -> Any:
+def keras_module(name: str) -> Any:
     return importlib.import_module(f"{_installation.keras_package()}.src.{name}")
 
 
@@ -29,23 +30,27 @@ def restore() -> None:
     _replace_stale_copies()
     _restore_methods()
     _keep_cells_out_of_weight_names()
+    keras_module("utils.generic_utils").to_snake_case = _default_layer_name
+    _start_named_adagrad_at_zero()
 
 
 def _replace_stale_copies() -> None:
     for name, sources in _COPIES.items():
         stale = vars(importlib.import_module(f"tensorflow.python.{name}"))
-        current = {member: value for source in sources for member, value in vars(_keras(source)).items()}
+        current = {
+            member: value for source in sources for member, value in vars(keras_module(source)).items()
+        }
         for member, value in list(stale.items()):
             if isinstance(value, (type, FunctionType)) and ".python.keras." in value.__module__:
                 stale[member] = current.get(member, value)
     # This one looks for its classes in a module that does not exist.
     normalization = importlib.import_module("tensorflow.python.layers.normalization")
-    vars(normalization)["normalization"] = _keras("legacy_tf_layers.normalization")
+    vars(normalization)["normalization"] = keras_module("legacy_tf_layers.normalization")
 
 
 def _restore_methods() -> None:
     """In graph mode Keras swaps in its v1 base classes, which have kept some of these."""
-    layer, sequential = _keras("engine.base_layer").Layer, _keras("engine.sequential").Sequential
+    layer, sequential = keras_module("engine.base_layer").Layer, keras_module("engine.sequential").Sequential
     for owner, method in [
         (layer, apply),
         (layer, get_losses_for),
@@ -55,10 +60,21 @@ def _restore_methods() -> None:
     ]:
         if not hasattr(owner, method.__name__):
             setattr(owner, method.__name__, method)
-    old_layer = _keras("engine.base_layer_v1").Layer
-    for owner in old_layer, _keras("legacy_tf_layers.base").Layer:
+    old_layer = keras_module("engine.base_layer_v1").Layer
+    for owner in old_layer, keras_module("legacy_tf_layers.base").Layer:
         if not hasattr(owner, "apply"):
             owner.apply = apply
+    for owner in layer, old_layer:
+        owner.add_update = _ignoring_inputs(owner.add_update)
+
+
+def _ignoring_inputs(add_update: Any) -> Any:
+    """1.15 took ``inputs`` too, but had already come to work them out for itself."""
+
+    def add_update_for_inputs(self: Any, updates: Any, inputs: Any = None) -> Any:
+        return add_update(self, updates)
+
+    return add_update_for_inputs
 
 
 def apply(self: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
@@ -66,11 +82,11 @@ def apply(self: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 def get_losses_for(self: Any, inputs: Any) -> Any:
-    return _keras("engine.base_layer_v1").Layer.get_losses_for(self, inputs)
+    return keras_module("engine.base_layer_v1").Layer.get_losses_for(self, inputs)
 
 
 def get_updates_for(self: Any, inputs: Any) -> Any:
-    return _keras("engine.base_layer_v1").Layer.get_updates_for(self, inputs)
+    return keras_module("engine.base_layer_v1").Layer.get_updates_for(self, inputs)
 
 
 def predict_proba(self: Any, x: Any, batch_size: int = 32, verbose: int = 0) -> Any:
@@ -84,7 +100,7 @@ def predict_classes(self: Any, x: Any, batch_size: int = 32, verbose: int = 0) -
 
 def _keep_cells_out_of_weight_names() -> None:
     """``lstm/kernel`` became ``lstm/lstm_cell/kernel``, and a Saver finds weights by name."""
-    for module in _keras("layers.rnn.base_rnn"), _keras("layers.rnn.stacked_rnn_cells"):
+    for module in keras_module("layers.rnn.base_rnn"), keras_module("layers.rnn.stacked_rnn_cells"):
         module.backend = _BackendWithoutScopes(module.backend)
 
 
@@ -99,3 +115,20 @@ class _BackendWithoutScopes:
 
     def name_scope(self, name: str) -> contextlib.nullcontext[None]:
         return contextlib.nullcontext()
+
+
+def _default_layer_name(class_name: str) -> str:
+    """A digit used to continue a word, so the weights of a ConvLSTM2D were saved under ``conv_lst_m2d``."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", re.sub(r"(.)([A-Z][a-z\d]+)", r"\1_\2", class_name))
+    return ("private" if words.startswith("_") else "") + words.lower()
+
+
+def _start_named_adagrad_at_zero() -> None:
+    """``compile("adagrad")`` builds it from a config, for which the accumulator's default was 0, not 0.1."""
+    adagrad = keras_module("optimizers.legacy.adagrad").Adagrad
+    original = adagrad.from_config.__func__
+
+    def from_config(cls: type, config: dict[str, Any], custom_objects: Any = None) -> Any:
+        return original(cls, {"initial_accumulator_value": 0.0, **config}, custom_objects)
+
+    adagrad.from_config = classmethod(from_config)

@@ -14,7 +14,8 @@ from tfcompat.legacy import _importers
 
 _ABCS = (
     "AsyncGenerator AsyncIterable AsyncIterator Awaitable ByteString Callable Collection Container Coroutine "
-    "Generator Hashable ItemsView Iterable Iterator KeysView Mapping MappingView MutableMapping MutableSequence "
+    "Generator Hashable ItemsView Iterable Iterator KeysView Mapping MappingView MutableMapping "
+    "MutableSequence "
     "MutableSet Reversible Sequence Set Sized ValuesView"
 )
 _RESTORED = "tfcompat.legacy._dropped"
@@ -34,7 +35,8 @@ LOST_NAMES: dict[str, tuple[str, dict[str, str]]] = {
         "numpy",
         {
             "numpy": "bool8=bool_ cfloat=complex128 complex_=complex128 float_=float64 int0=intp "
-            "longfloat=longdouble object0=object_ singlecomplex=complex64 string_=bytes_ uint0=uintp unicode_=str_"
+            "longfloat=longdouble object0=object_ singlecomplex=complex64 string_=bytes_ uint0=uintp "
+            "unicode_=str_"
         },
     ),
     "numpy-constants": (
@@ -134,8 +136,9 @@ class _ReportingLoader:
     def exec_module(self, module: Any) -> None:
         module.__loader__ = module.__spec__.loader = self._loader
         self._loader.exec_module(module)
-        for action in _waiting.pop(module.__spec__.name, ()):
-            action(module)
+        name = module.__spec__.name
+        for action in _waiting.pop(name, ()):
+            action(sys.modules.get(name, module))  # A module may have put a wrapper in its place.
 
 
 def explain() -> str:

@@ -1,4 +1,4 @@
-"""Runs a program in this process as ``python`` would. ``runpy.run_path`` differs in ways that programs see."""
+"""Runs a program in this process as ``python`` would. ``runpy.run_path`` differs in visible ways."""
 
 from __future__ import annotations
 

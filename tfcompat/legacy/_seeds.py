@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import importlib
 import weakref
 from typing import Any, Callable, Iterator
 
@@ -11,6 +12,8 @@ import tensorflow.compat.v1 as tf
 import tensorflow.compat.v2 as tf2
 from tensorflow.python.framework import random_seed
 from tensorflow.python.ops import nn_ops, random_ops
+
+from tfcompat.legacy._keras import keras_module
 
 # For each graph, how many more ops 1.15 would have made by now.
 _corrections: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
@@ -33,6 +36,7 @@ def derive_from_op_count() -> None:
     random_seed._graph_to_seed_dict = _OpCounts()
     _scale_uniform_always()
     nn_ops._dropout = _counted_as_before(nn_ops._dropout)
+    _count_layer_ops_as_before()
 
 
 def _correct(ops: int) -> None:
@@ -67,7 +71,10 @@ def _scale_uniform_always() -> None:
             minval = float(minval)
         return original(shape, minval, maxval, dtype, seed, name)
 
-    random_ops.random_uniform = tf.random_uniform = tf.random.uniform = tf2.random.uniform = random_uniform
+    # TensorFlow makes two module objects from the file of compat.v1.
+    for module in random_ops, tf, importlib.import_module("tensorflow._api.v2.compat.v1"):
+        module.random_uniform = random_uniform
+    tf.random.uniform = tf2.random.uniform = random_uniform
 
 
 def _counted_as_before(dropout: Callable[..., Any]) -> Callable[..., Any]:
@@ -83,3 +90,22 @@ def _counted_as_before(dropout: Callable[..., Any]) -> Callable[..., Any]:
         return result
 
     return counted
+
+
+def _count_layer_ops_as_before() -> None:
+    """The two layers that come before the weights of most image models."""
+    conv, flatten = keras_module("layers.convolutional.base_conv").Conv, keras_module("layers").Flatten
+    convolve, call = conv.convolution_op, flatten.call
+
+    @functools.wraps(convolve)
+    def convolution_op(self: Any, inputs: Any, kernel: Any) -> Any:
+        _correct(1)  # A constant held the dilation rate.
+        return convolve(self, inputs, kernel)
+
+    @functools.wraps(call)
+    def flatten_call(self: Any, inputs: Any) -> Any:
+        if inputs.shape.ndims and inputs.shape[1:].is_fully_defined() and inputs.shape.as_list()[0] is None:
+            _correct(6)  # The batch size was computed, where -1 now does.
+        return call(self, inputs)
+
+    conv.convolution_op, flatten.call = convolution_op, flatten_call

@@ -191,7 +191,7 @@ def _look_up(path: str, name: str) -> Any:
 def _adapt(path: str, value: Any) -> Any:
     from tfcompat.legacy import _arguments
 
-    return _arguments.with_old_positions(path, value)
+    return _arguments.adapt(path, value)
 
 
 def _other_holders(path: str) -> Iterator[ModuleType]:

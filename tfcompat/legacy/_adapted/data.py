@@ -26,9 +26,8 @@ def sloppy_interleave(map_func: Any, cycle_length: Any, block_length: Any = 1) -
 
 
 def reduce_dataset(dataset: Any, reducer: Any) -> Any:
-    return reducer.finalize_func(
-        dataset.reduce(reducer.init_func(tf.constant(0, tf.int64)), reducer.reduce_func)
-    )
+    """The reducer's ``finalize_func`` is not called, as it was not in 1.15."""
+    return dataset.reduce(reducer.init_func(tf.constant(0, tf.int64)), reducer.reduce_func)
 
 
 def sliding_window_batch(

@@ -77,7 +77,7 @@ class Mean:
             self.numer.assign_add(tf.reduce_sum(numbers * factors), read_value=False),
             self.denom.assign_add(tf.reduce_sum(factors), read_value=False),
         ]
-        return _after(updates, values if weights is None else (values, weights))
+        return _after(updates, numbers if weights is None else (numbers * factors, factors))
 
     def init_variables(self) -> Any:
         return tf.group([variable.assign(0) for variable in self.variables])

@@ -113,7 +113,8 @@ def _open(folder: str, name: str) -> Any:
         if tf.io.gfile.exists(path):
             return tf.io.gfile.GFile(path, "rb")
     raise FileNotFoundError(
-        f"{os.path.join(folder, name)}.gz does not exist. tfcompat.legacy does not download MNIST: put its four "
+        f"{os.path.join(folder, name)}.gz does not exist. tfcompat.legacy does not download MNIST: put "
+        "its four "
         f"files (train-images-idx3-ubyte.gz and kin) in {folder!r}."
     )
 

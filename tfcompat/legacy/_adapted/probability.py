@@ -51,6 +51,27 @@ def MixtureSameFamily(
     )
 
 
+def MultivariateNormalDiag(
+    loc: Any = None,
+    scale_diag: Any = None,
+    scale_identity_multiplier: Any = None,
+    validate_args: bool = False,
+    allow_nan_stats: bool = True,
+    name: str = "MultivariateNormalDiag",
+) -> Any:
+    """The multiplier is added to the diagonal."""
+    if scale_identity_multiplier is not None:
+        diagonal = tf.zeros_like(loc) if scale_diag is None else tf.convert_to_tensor(scale_diag)
+        scale_diag = (
+            diagonal + tf.convert_to_tensor(scale_identity_multiplier, diagonal.dtype)[..., tf.newaxis]
+        )
+    return tfd.MultivariateNormalDiag(loc, scale_diag, validate_args, allow_nan_stats, name=name)
+
+
+def MultivariateNormalDiagWithSoftplusScale(loc: Any, scale_diag: Any, *args: Any, **kwargs: Any) -> Any:
+    return MultivariateNormalDiag(loc, tf.nn.softplus(scale_diag), None, *args, **kwargs)
+
+
 def QuantizedDistribution(distribution: Any, *args: Any, **kwargs: Any) -> Any:
     return tfd.QuantizedDistribution(as_probability(distribution), *args, **kwargs)
 

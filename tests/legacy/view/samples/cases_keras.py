@@ -1,0 +1,127 @@
+import numpy as np
+import tensorflow as tf
+from common import data, first_to_run, names
+
+K, L = tf.keras.backend, tf.keras.layers
+
+
+def filled(model):
+    model.set_weights([np.abs(data(*weight.shape)) / 3 for weight in model.get_weights()])
+    return model
+
+
+def trained(optimizer):
+    model = filled(tf.keras.Sequential([L.Dense(3, "softmax", input_shape=[2])]))
+    model.compile(optimizer, "sparse_categorical_crossentropy", ["accuracy"])
+    return model, model.fit(data(4, 2), np.arange(4) % 3, 2, 2, verbose=0, shuffle=False).history
+
+
+def case_optimizer_keywords():
+    optimizers = tf.keras.optimizers
+    return [trained(optimizer)[1] for optimizer in [
+        optimizers.Adam(lr=0.5, decay=0.1, epsilon=None), optimizers.SGD(lr=0.5, decay=0.5, momentum=0.9),
+        optimizers.RMSprop(lr=0.1), optimizers.Nadam(lr=0.1, schedule_decay=0.01), "adagrad",
+        tf.compat.v2.keras.optimizers.Adam(lr=0.5, decay=0.1), tf.train.AdamOptimizer(0.1)]]
+
+
+def case_removed_methods():
+    model, x = trained("sgd")[0], data(3, 2)
+    binary = filled(tf.keras.Sequential([L.Dense(1, "sigmoid", input_shape=[2])]))
+    return (model.predict_classes(x), model.predict_proba(x), binary.predict_classes(x),
+            K.eval(L.ReLU().apply(tf.constant(x))), model.get_updates_for(None), model.get_losses_for(None),
+            model.predict_generator((each for each in [x]), 1))
+
+
+def case_layer_arguments_by_position():
+    layers = [L.Conv2D(2, 3, 1, "same", None, 1, "relu", False), L.DepthwiseConv2D(3, 1, "same", 1, None, "relu")]
+    loss = tf.keras.losses.CategoricalCrossentropy(True, 0, "sum")
+    return [(layer.activation.__name__, layer.use_bias) for layer in layers], loss.reduction
+
+
+def case_text_keywords():
+    return tf.keras.preprocessing.text.text_to_word_sequence(text="Two words")
+
+
+def case_custom_layer_with_updates():
+    class Counter(L.Layer):
+        def build(self, shape):
+            self.total = self.add_weight("total", [], initializer="zeros", trainable=False)
+            self.scale = self.add_variable("scale", [shape[-1].value], initializer="ones")
+
+        def call(self, x):
+            self.add_update(K.update_add(self.total, K.sum(x)), x)
+            self.add_loss(K.sum(self.scale * x), inputs=x)
+            return x * self.scale
+
+    model = tf.keras.Sequential([Counter(input_shape=[2])])
+    model.compile("sgd", "mse")
+    return model.train_on_batch(data(3, 2), data(3, 2)), model.get_weights()
+
+
+def recurrent_model():
+    return tf.keras.Sequential([
+        L.LSTM(2, return_sequences=True, input_shape=[3, 2]), L.GRU(2, return_sequences=True),
+        L.Bidirectional(L.LSTM(2, return_sequences=True)), L.SimpleRNN(2, return_sequences=True),
+        L.TimeDistributed(L.Dense(2)), L.BatchNormalization(), L.RNN(L.GRUCell(2), return_sequences=True),
+        L.RNN([L.LSTMCell(2), L.LSTMCell(2)], return_sequences=True), L.Reshape([3, 2, 1, 1]), L.ConvLSTM2D(1, 1)])
+
+
+def case_recurrent_checkpoint_of_1_15():
+    model = recurrent_model()
+    saver = tf.train.Saver()
+    if first_to_run("recurrent"):
+        filled(model).save("recurrent/model.h5")
+        model.save_weights("recurrent/objects")
+        saver.save(K.get_session(), "recurrent/names")
+    saver.restore(K.get_session(), "recurrent/names")
+    found = [names(), model.predict(data(2, 3, 2))]
+    other = recurrent_model()
+    other.load_weights("recurrent/objects")
+    return found + [each.predict(data(2, 3, 2)) for each in (other, tf.keras.models.load_model("recurrent/model.h5"))]
+
+
+def case_training_resumes_from_a_file_of_1_15():
+    if first_to_run("resume"):
+        trained(tf.keras.optimizers.Adam(lr=0.1, decay=0.1))[0].save("resume/model.h5")
+    model = tf.keras.models.load_model("resume/model.h5")
+    return [model.train_on_batch(data(4, 2), np.arange(4) % 3) for _ in range(2)]
+
+
+def case_weight_names():
+    image, sequence = tf.keras.Input([4, 4, 2]), tf.keras.Input([3, 2])
+    for layer in (L.Conv2D(1, 1), L.Conv2DTranspose(1, 1), L.SeparableConv2D(1, 1), L.DepthwiseConv2D(1),
+                  L.LocallyConnected2D(1, 1), L.PReLU(), L.LayerNormalization(), L.BatchNormalization()):
+        layer(image)
+    L.Embedding(3, 2)(tf.keras.Input([2]))
+    L.Attention(use_scale=True)([sequence, sequence])
+    return names()
+
+
+def case_default_layer_names():
+    return [type(name, (L.Layer,), {})().name for name in ("ResNetV2", "Conv3DBlock", "_Hidden", "MLP", "aBcD1eF")]
+
+
+def case_private_keras_paths():
+    from tensorflow.python.keras import backend, initializers, optimizers
+    from tensorflow.python.keras.engine.network import Network
+    from tensorflow.python.keras.layers.normalization import BatchNormalization
+    from tensorflow.python.keras.layers.recurrent import LSTM
+    from tensorflow.python.keras.optimizer_v2.adam import Adam
+    from tensorflow.python.keras.utils import generic_utils, tf_utils
+    from tensorflow.python.keras.utils.np_utils import to_categorical
+    x = tf.keras.Input([1])
+    return [
+        backend.get_session is K.get_session, BatchNormalization is L.BatchNormalization, LSTM is L.LSTM,
+        Adam is tf.keras.optimizers.Adam, optimizers.Adam is Adam, isinstance(tf.keras.Model(x, x), Network),
+        to_categorical([1]), generic_utils.get_custom_objects is tf.keras.utils.get_custom_objects,
+        callable(tf_utils.shape_type_conversion), callable(initializers.glorot_normal),
+        callable(initializers.Zeros), trained(optimizers.Adam(lr=0.1))[1],
+    ]
+
+
+def case_model_to_estimator():
+    folder = "from_keras_old" if first_to_run("from_keras_old") else "from_keras_new"
+    model = trained("sgd")[0]
+    estimator = tf.keras.estimator.model_to_estimator(model, model_dir=folder)
+    input_fn = lambda: tf.data.Dataset.from_tensors((data(4, 2), np.arange(4)[:, None] % 3))
+    return estimator.train(input_fn).evaluate(input_fn)

@@ -1,0 +1,152 @@
+"""The coverage data, which `check` and the docs rely on, is true of the live view."""
+
+import functools
+import importlib
+import inspect
+import runpy
+
+import pytest
+
+import tfcompat.legacy
+from tests.legacy import programs
+from tests.packages import fetch
+from tests.support import ROOT
+from tfcompat._rules import legacy_layout as layout
+from tfcompat._rules.legacy import REQUIREMENTS, TESTED_RELEASES, find_gap
+from tfcompat._rules.legacy_coverage import MISSING
+from tfcompat.versions import tf_version
+from tools import legacy_coverage as history
+
+tf = tfcompat.legacy.enable()
+NEWEST = "{}.{}".format(*tf_version()) == TESTED_RELEASES[-1]
+
+
+@pytest.fixture(scope="module")
+def probability():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(fetch(*programs.requirements("kfac_graph", tf_version()[:2])))
+        yield
+
+
+def test_the_view_lacks_exactly_the_listed_public_names():
+    live = {(path, name) for path, names in history.find_missing(tf).items() for name in names}
+    listed = {
+        (path, name) for path, names in MISSING.items() for name in names.split() if ".python" not in path
+    }
+    assert live == listed if NEWEST else live <= listed
+
+
+def test_the_view_lacks_exactly_the_listed_private_names():
+    live = {(path, name) for path, names in history.find_missing_private().items() for name in names}
+    listed = {(path, name) for path, names in MISSING.items() for name in names.split() if ".python" in path}
+    # What only 2.15 lacks is left to its run-time error: the data describes the newest release.
+    assert live == listed if NEWEST else len(live - listed) < 50
+
+
+def test_every_name_in_the_tables_resolves(probability):
+    broken = [
+        f"{path}.{name}"
+        for path in layout.modules()
+        for name in layout.named(path)
+        if not hasattr(importlib.import_module(path), name)
+    ]
+    assert broken == []
+
+
+def test_each_contrib_name_is_there_exactly_if_the_data_says_so(probability):
+    wrong = [
+        f"{path}.{name}"
+        for path in layout.modules()
+        if path.startswith(layout.GONE_PACKAGES)
+        for name in history.old_names(path)
+        if hasattr(importlib.import_module(path), name) != (find_gap(f"{path}.{name}") is None)
+    ]
+    assert wrong == []
+
+
+def test_forwarded_contrib_names_take_their_old_arguments(probability):
+    """A namesake with another order or other defaults would silently compute something else."""
+    wrong = []
+    for path in layout.modules():
+        for name in (
+            layout.named(path) if path.startswith("tensorflow.contrib") and "python" not in path else ()
+        ):
+            old = history.api.find(f"{path}.{name}").signature(history.OLD)
+            if old is not None and "_written" not in layout.named(path)[name][0]:
+                differences = compare(old, getattr(importlib.import_module(path), name))
+                wrong += [f"{path}.{name}: {difference}" for difference in differences]
+    assert wrong == []
+
+
+def compare(old, function):
+    parameters = list(inspect.signature(function).parameters.values())
+    for before, now in zip([each for each in old.parameters if each.name in old.positional], parameters):
+        if now.kind in (now.VAR_POSITIONAL, now.VAR_KEYWORD):
+            return
+        if before.name != now.name:
+            yield f"{before.name} is now {now.name}"
+            return
+        is_literal = isinstance(now.default, (bool, int, float, str, type(None)))
+        if before.name != "name" and is_literal and before.default not in (None, repr(now.default)):
+            yield f"{before.name}={before.default} is now {now.default!r}"
+
+
+@pytest.mark.parametrize(
+    "name, lacking",
+    [
+        ("tf.contrib.layers.python.layers.utils.last_dimension", None),
+        ("tf.contrib.rnn.LSTMCell.zero_state", None),
+        ("tensorflow.keras.layers.Dense", None),
+        ("tensorflow.python.ops.array_ops.stack", None),
+        ("tensorflow.examples.tutorials.mnist.input_data.read_data_sets", None),
+        ("tf.contrib.cudnn_rnn.CudnnLSTM", "tensorflow.contrib.cudnn_rnn"),
+        (
+            "tf.contrib.layers.python.layers.feature_column",
+            "tensorflow.contrib.layers.python.layers.feature_column",
+        ),
+        ("tf.compat.v1.keras.utils.HDF5Matrix", "tensorflow.keras.utils.HDF5Matrix"),
+        ("keras.wrappers.scikit_learn", "tensorflow.keras.wrappers"),
+        ("tensorflow.python.framework.ops.RegisterShape", "tensorflow.python.framework.ops.RegisterShape"),
+    ],
+)
+def test_find_gap(name, lacking):
+    gap = find_gap(name)
+    assert (gap and gap.name) == lacking
+
+
+@pytest.mark.parametrize(
+    "code, error",
+    [
+        ("import tensorflow as tf; tf.contrib.cudnn_rnn.CudnnLSTM", AttributeError),
+        ("from tensorflow.contrib import cudnn_rnn", ImportError),
+        ("import tensorflow.contrib.cudnn_rnn.python.ops", ImportError),
+        ("from tensorflow.contrib.cudnn_rnn import CudnnLSTM", ImportError),
+    ],
+)
+def test_a_missing_name_says_so_and_where_it_went(code, error):
+    with pytest.raises(
+        error, match=r"tf\.contrib\.cudnn_rnn is not provided by tfcompat\.legacy\. .*CuDNNLSTM"
+    ):
+        exec(code, {})
+
+
+def test_a_name_that_1_15_never_had_gets_the_usual_errors():
+    with pytest.raises(AttributeError, match="module 'tensorflow.nn' has no attribute 'no_such'"):
+        functools.reduce(getattr, ["nn", "no_such"], tf)
+    with pytest.raises(ModuleNotFoundError, match="No module named 'tensorflow.no_such'"):
+        exec("import tensorflow.no_such", {})
+    with pytest.raises(ModuleNotFoundError):
+        exec("import tensorflow.Session", {})
+    with pytest.raises(ImportError, match="cannot import name 'no_such'"):
+        exec("from tensorflow.python.ops import no_such", {})
+
+
+def test_the_page_is_current():
+    assert history.PAGE.read_text(encoding="utf-8") == history.render_page()
+
+
+def test_the_extra_is_what_the_command_installs(monkeypatch):
+    given = {}
+    monkeypatch.setattr("setuptools.setup", lambda **options: given.update(options))
+    runpy.run_path(str(ROOT / "setup.py"))
+    assert given["extras_require"]["legacy"] == REQUIREMENTS

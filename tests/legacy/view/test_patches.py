@@ -1,0 +1,88 @@
+"""What Python, NumPy, Pillow and protobuf dropped. These runs never load TensorFlow."""
+
+import subprocess
+
+import pytest
+
+from tests.legacy.view.test_run import run
+from tests.packages import fetch
+from tests.support import python_in, run_python
+from tfcompat.legacy._patches import LOST_NAMES
+
+
+def test_explain_lists_what_was_used_and_no_more():
+    code = """
+from collections import Mapping
+import inspect, fractions, threading, numpy as np
+from PIL import Image
+assert isinstance({}, Mapping) and np.float is float and np.string_ is np.bytes_
+assert inspect.getargspec(lambda a, b=1, *c, **d: 0) == (["a", "b"], "c", "d", (1,))
+assert [fractions.gcd(4, -6), fractions.gcd(-4, 6), fractions.gcd(-4, 0)] == [-2, 2, -4]
+assert Image.ANTIALIAS == Image.LANCZOS and threading.current_thread().isAlive()
+assert not hasattr(np, "no_such") and np.random.rand() < 1
+"""
+    report = run("--explain", "-c", code, env={"PYTHONPATH": str(fetch("pillow==13.0.0"))}).stderr
+    for line in (
+        "collections-abc: collections.Mapping",
+        "numpy.float",
+        "inspect-getargspec",
+        "PIL.Image.ANTIALIAS",
+    ):
+        assert line in report
+    assert "time-clock" not in report
+    assert run("--explain", "-c", "import numpy").stderr == "tfcompat: this run used no patches.\n"
+
+
+def test_every_lost_name_is_back_and_was_there_before():
+    names = [
+        (module, name.partition("=")[0])
+        for module, sources in LOST_NAMES.values()
+        for names in sources.values()
+        for name in names.split()
+        if module != "PIL.Image"
+    ]
+    code = f"import importlib\nfor module, name in {names}: getattr(importlib.import_module(module), name)"
+    run("-c", code)
+    run_python("-c", code, python=python_in("tf115"))
+
+
+def test_modern_packages_see_numpy_as_it_is():
+    code = "import numpy\nfor __name__ in 'old', 'jax': print(hasattr(numpy, 'float'))"
+    assert run("-c", code).stdout == "True\nFalse\n"
+
+
+# The form that protoc wrote up to 3.19, for `message Point { optional int32 x = 1 [default = 7]; }`.
+OLD_MODULE = r"""
+import sys
+_b=sys.version_info[0]<3 and (lambda x:x) or (lambda x:x.encode('latin1'))
+from google.protobuf import descriptor as _descriptor
+DESCRIPTOR = _descriptor.FileDescriptor(name='point.proto', package='', syntax='proto2',
+  serialized_pb=_b('\n\x0bpoint.proto\"\x15\n\x05Point\x12\x0c\n\x01x\x18\x01 \x01(\x05:\x01\x37'))
+_POINT = _descriptor.Descriptor(name='Point', full_name='Point', filename=None, containing_type=None,
+  fields=[], nested_types=[], enum_types=[], extensions=[])
+"""
+
+
+def test_a_module_of_an_old_protoc(tmp_path):
+    (tmp_path / "point_pb2.py").write_text(OLD_MODULE)
+    code = "from point_pb2 import Point; print(Point().x, Point.FromString(Point(x=3).SerializeToString()).x)"
+    result = run("--explain", "-c", code, cwd=tmp_path)
+    assert result.stdout == "7 3\n"
+    assert "old-protoc: point_pb2" in result.stderr
+    with pytest.raises(subprocess.CalledProcessError):
+        run_python("-c", code, cwd=tmp_path, check=False).check_returncode()
+
+
+def test_published_modules_of_an_old_protoc():
+    """These have nested messages, enums, and imports of each other."""
+    folder = fetch("tensorboardX==1.8") / "tensorboardX"
+    code = f"""
+import pickle, sys, types
+sys.modules["tensorboardX"] = types.ModuleType("tensorboardX")
+sys.modules["tensorboardX"].__path__ = [{str(folder)!r}]
+from tensorboardX.proto import event_pb2, summary_pb2, types_pb2
+event = event_pb2.Event(summary=summary_pb2.Summary(value=[summary_pb2.Summary.Value(simple_value=2)]))
+event = pickle.loads(pickle.dumps(event))
+print(event.summary.value[0].simple_value, types_pb2.DT_INT32, event_pb2.SessionLog.STOP)
+"""
+    assert run("-c", code).stdout == "2.0 3 2\n"
