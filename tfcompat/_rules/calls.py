@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Iterable
 
 from .platforms import Platform
-from .records import WORKS, ChangedDefault, MovedPositionals, RemovedKeyword, Renamed, RenamedKeyword, Rule
+from .records import WORKS, MovedPositionals, RemovedKeyword, Renamed, RenamedKeyword, Rule
 
 
 def translate_call(
@@ -18,14 +18,15 @@ def translate_call(
 ) -> tuple[tuple[Any, ...], dict[str, Any]]:
     """The arguments (without ``self``) respelled so that they mean the same on ``target``.
 
-    Keywords are understood in any spelling. Positionals and defaults are read as ``written_for`` had them,
-    and are left alone without it. A keyword that has no equivalent is a TypeError, never ignored.
+    Keywords are understood in any spelling. Positionals are read as ``written_for`` had them, and are
+    left alone without it. A keyword that has no equivalent is a TypeError, never ignored.
     """
     rules = tuple(rules)
     kwargs = dict(kwargs)
-    if written_for is not None:
-        crossed = [rule for rule in rules if rule.outcome(written_for) == WORKS != rule.outcome(target)]
-        args = _keep_old_meaning(crossed, args, kwargs)
+    for rule in rules:
+        if written_for and isinstance(rule, MovedPositionals) and len(args) > rule.first_moved:
+            if rule.outcome(written_for) == WORKS != rule.outcome(target):
+                args = name_positionals(rule.parameters, rule.first_moved, args, kwargs)
     for rule in rules:
         if rule.only_if and not rule.applies({**dict(zip(rule.parameters, args)), **kwargs}):
             continue
@@ -59,18 +60,6 @@ def name_positionals(
             raise TypeError(f"got multiple values for argument {name!r}")
         kwargs[name] = value
     return args[:kept]
-
-
-def _keep_old_meaning(rules: list[Rule], args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
-    for rule in rules:
-        if isinstance(rule, MovedPositionals) and rule.first_moved < len(args) <= len(rule.parameters):
-            args = name_positionals(rule.parameters, rule.first_moved, args, kwargs)
-    for rule in rules:
-        if isinstance(rule, ChangedDefault):
-            given = {**dict(zip(rule.parameters, args)), **kwargs}
-            if rule.keyword not in given and rule.applies(given):
-                kwargs[rule.keyword] = rule.old
-    return args
 
 
 def _rename(rule: RenamedKeyword, kwargs: dict[str, Any], target: Platform) -> None:

@@ -13,7 +13,7 @@ regularizers = in_contrib("layers/python/layers/regularizers")
 framework = in_contrib("framework/__init__")
 nest = Changes(tensorflow_source("python/util/nest"), TF_2)
 
-RELEASE_NOTES = "https://github.com/tensorflow/tensorflow/blob/v2.16.1/RELEASE.md"
+RELEASE_NOTES = "https://github.com/tensorflow/tensorflow/releases/tag/v2.16.1"
 WEIGHTS = "(tf.constant([[1.0, -2.0], [3.0, -4.0]]))"
 REGULARIZERS = "contrib.{layers,slim,layers.python.layers.regularizers}."
 
