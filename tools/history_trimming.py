@@ -6,9 +6,11 @@ what goes is detail about things that no library imports.
 
 from __future__ import annotations
 
+import json
 import re
 import sys
 
+from tfcompat._history import Api
 from tfcompat._history.packing import pack
 from tfcompat._history.snapshots import reachable
 from tfcompat._history.table import merge
@@ -18,7 +20,7 @@ _UNLISTED = re.compile(
     r"(tensorflow\.(_api|v\d|compiler|security|tsl|include|xla_aot_runtime_src|lite\.(toco|tools|kernels))"
     r"|(tensorflow\.python\.(keras|estimator)|keras|tf_keras|tensorflow_estimator\.python\.estimator)\.api"
     r"|tensorflow_estimator\._api|keras\._tf_keras"
-    r"|.*\.compat\.v\d\.compat\.v\d\.compat\.v\d)(?=\.|$)"
+    r"|.*\.compat\.v\d\.compat\.v\d\.compat\.v\d|.*\.compat\.v\d\.v\d)(?=\.|$)"
 )
 _INNER = re.compile(
     r"\.(python|src|core|tools|lite\.\w+\.\w+)(\.|$)|\._|^(keras|tf_keras|tensorflow_estimator)"
@@ -36,6 +38,7 @@ _PRIVATE_NAMES_IMPORTED = re.compile(
     r"tensorflow\.(python\.(ops\.(?!gen_)\w+$|framework|util|layers|training\.\w+$|keras\.(backend|engine))"
     r"|contrib\.(rnn|seq2seq|legacy_seq2seq|layers|framework|crf)\b)|(tf_)?keras\.(src\.)?(backend|engine)"
 )
+_GENERATED = re.compile(r"api\.|\._tf_keras|^tensorflow\.compat\.")
 _CALLED_DUNDERS = ("__init__", "__call__")
 _SHARED = {
     "<function>": {"kind": "function"},
@@ -52,7 +55,9 @@ def _trim_imports(snapshot: dict) -> dict[str, str]:
     imports = {}
     for path, key in snapshot["imports"].items():
         unlisted = _UNLISTED.match(path)
-        if not unlisted or unlisted.group() == path:
+        if key == "<module>" and re.search(r"\.(lib|_)\w+$", path):
+            snapshot["failed"][path] = "perhaps a library of kernels, and no module"
+        elif not unlisted or unlisted.group() == path:
             imports[path] = "<module>" if unlisted else key
     return imports
 
@@ -114,10 +119,30 @@ def trim(snapshot: dict) -> dict:
         return with_private or not name.startswith("_")
 
     trimmed = {key: trimmed_record(key, record) for key, record in objects.items()}
-    kept = reachable(trimmed, importable)
+    imports = _share_equal_modules(trimmed, imports)
+    kept = reachable(trimmed, imports.values())
     failed = {path: "" for path in snapshot["failed"] if not _UNLISTED.match(path)}
     objects = {key: trimmed[key] for key in kept}
     return {"versions": snapshot["versions"], "imports": imports, "failed": failed, "objects": objects}
+
+
+def _share_equal_modules(objects: dict, imports: dict[str, str]) -> dict[str, str]:
+    """Keep one of the copies of an API module that `compat` repeats unchanged. Returns the new imports."""
+    modules = [key for key, record in objects.items() if record["kind"] == "module" and "members" in record]
+    copies = sorted(filter(_GENERATED.search, modules), key=lambda key: ("#" in key, len(key), key))
+    while True:  # Packages become equal once their submodules are one.
+        first: dict[str, str] = {}
+        replaced = {}
+        for key in copies:
+            content = key.partition("#")[0].rpartition(".")[2] + json.dumps(objects[key], sort_keys=True)
+            if first.setdefault(content, key) != key:
+                replaced[key] = first[content]
+        if not replaced:
+            return imports
+        copies = [key for key in copies if key not in replaced]
+        imports = {path: replaced.get(key, key) for path, key in imports.items()}
+        for members in (objects[key]["members"] for key in modules):
+            members.update({name: replaced[key] for name, key in members.items() if key in replaced})
 
 
 def _settle_dtensor_wrapper(record: dict) -> None:
@@ -149,4 +174,6 @@ def pack_history(recorded: list[tuple[str, int, dict]]) -> bytes:
         unpinned["tensorflow_estimator"] |= (number < (1, 13)) << index
     snapshots = [snapshot for _, _, snapshot in recorded]
     roots = ["tensorflow", *unpinned]
-    return pack(merge(snapshots, package="tensorflow", roots=roots, releases=releases, unpinned=unpinned))
+    table = merge(snapshots, package="tensorflow", roots=roots, releases=releases, unpinned=unpinned)
+    Api(table).routes.store_public_paths()
+    return pack(table)

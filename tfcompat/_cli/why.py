@@ -190,7 +190,7 @@ def _explain(api: Api, paths: list[str]) -> tuple[list[str], int]:
         known = f"{api.package} {api.describe(api.all)}"
         is_certain = symbol.absent | api.unpinned(path) == api.all
         lines = [f"{_short(api, path)} is {'not' if is_certain else 'not recorded'} in {known}."]
-        near = api.near(path)
+        near = api.near(path, anywhere=True)
         notes = [f"Did you mean {_listed(api, near)}?"] if near else []
     others = [
         other for other in paths[1:] if not look_up(api, other).same_as(symbol) and ".compat.v" not in other

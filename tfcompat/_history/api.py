@@ -135,9 +135,12 @@ class Api:
         """The paths on the new release of what ``path`` was on the old one, best first."""
         return self.routes.moved_to(self.full_path(path), old_bit, new_bit, internal)
 
-    def near(self, path: str, mask: int = -1) -> list[str]:
-        """Paths of those releases that ``path`` may be a slip for."""
-        return self.routes.near(self.full_path(path), mask & self.all)
+    def near(self, path: str, mask: int = -1, *, anywhere: bool = False) -> list[str]:
+        """Paths of those releases that ``path`` may be a slip for.
+
+        ``anywhere`` also looks for the same name in other modules, which takes a walk of whole releases.
+        """
+        return self.routes.near(self.full_path(path), mask & self.all, anywhere)
 
 
 def _spans(releases: Sequence[Release], mask: int) -> list[str]:

@@ -15,7 +15,7 @@ from tfcompat._history.table import Record, Table, pairs
 
 _SHARD_BYTES = 100_000
 _HOME = re.compile(r"^tensorflow(_\w+)?\.(python\.|contrib\.(\w+\.python\.)?)?|^tf_|(?<=keras)\.src")
-_NAME_SETS = ("late", "assigned", "exported", "unexported")
+_NAME_SETS = ("late", "assigned", "exported", "unexported", "paths")
 
 
 def _place(key: str) -> str:
@@ -29,7 +29,11 @@ def _to_json(value: Any) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode()
 
 
-def _shorten(record: Record) -> Record:
+def _last_name(key: str) -> str:
+    return "." + key.rstrip("/").partition("#")[0].rpartition(".")[2]
+
+
+def _shorten(own_key: str, record: Record) -> Record:
     """Group names by mask and by target, in which ``*`` stands for the name."""
     short = dict(sorted(record.items()))
     groups: dict[tuple[str, int], list[str]] = {}
@@ -43,6 +47,9 @@ def _shorten(record: Record) -> Record:
         ]
     for field in _NAME_SETS:
         masks = record.get(field, {})
+        if field == "paths":
+            last = _last_name(own_key)
+            masks = {p[: -len(last)] + ".*" if p.endswith(last) else p: mask for p, mask in masks.items()}
         if masks:
             short[field] = [
                 [mask, " ".join(sorted(name for name in masks if masks[name] == mask))]
@@ -51,7 +58,7 @@ def _shorten(record: Record) -> Record:
     return short
 
 
-def _lengthen(record: Record) -> Record:
+def _lengthen(own_key: str, record: Record) -> Record:
     members: dict[str, list[Any]] = {}
     for target, mask, names in record.get("members", ()):
         for name in names.split():
@@ -61,6 +68,10 @@ def _lengthen(record: Record) -> Record:
         for field in _NAME_SETS
         if field in record
     }
+    if "paths" in sets:
+        sets["paths"] = {
+            path.replace(".*", _last_name(own_key)): mask for path, mask in sets["paths"].items()
+        }
     return {**record, **sets, "members": members}
 
 
@@ -72,7 +83,7 @@ def pack(table: Table) -> bytes:
             shards.append({})
             starts.append(_place(key))
             size = 0
-        shards[-1][key] = _shorten(table.records[key])
+        shards[-1][key] = _shorten(key, table.records[key])
         size += len(key) + len(_to_json(shards[-1][key]))
     blocks = [zlib.compress(_to_json(shard), 9) for shard in shards]
     offsets = [0]
@@ -98,5 +109,7 @@ class PackedTable(Table):
 
     def record(self, key: str) -> Record:
         if key not in self.records:
-            self.records[key] = _lengthen(self._shard(bisect.bisect(self.header["starts"], _place(key)))[key])
+            self.records[key] = _lengthen(
+                key, self._shard(bisect.bisect(self.header["starts"], _place(key)))[key]
+            )
         return self.records[key]

@@ -7,6 +7,7 @@ import collections
 import dis
 import enum
 import functools
+import gc
 import importlib
 import inspect
 import json
@@ -475,6 +476,7 @@ def main() -> None:
     sys.path[:] = [os.getcwd()] + [entry for entry in sys.path if os.path.realpath(entry) != here]
     sys.modules.update(dict.fromkeys(options["blocked"]))  # type: ignore[arg-type]
     warnings.simplefilter("ignore")
+    gc.disable()  # Nearly all that is made here is kept.
     progress = os.open(options["progress"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)
     result = Probe(options["own"], options["skip"], options["crashed"], progress).record(options["roots"])
     result["python"] = "{}.{}".format(*sys.version_info)

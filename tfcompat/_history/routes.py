@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING, Any, Iterator
 
 from tfcompat._history.signature import Signature
-from tfcompat._history.symbol import Symbol
+from tfcompat._history.symbol import Symbol, include
 from tfcompat._history.table import FAILED, defining_name, is_module, pairs
 
 if TYPE_CHECKING:
@@ -53,6 +53,21 @@ class Routes:
             self._indexes[bit, internal] = index
         return self._indexes[bit, internal]
 
+    def store_public_paths(self) -> None:
+        """Put the public index into the records, so that one look-up needs no walk of a whole release."""
+        table = self._api.table
+        for release in self._api.releases:
+            for path, key in self._walk(release.bit, False):
+                if defining_name(key):
+                    include(table.record(key).setdefault("paths", {}), path, release.bit)
+        table.header["has_paths"] = True
+
+    def _paths_to(self, key: str, bit: int, internal: bool) -> list[str]:
+        table = self._api.table
+        if internal or not table.header.get("has_paths"):
+            return self.index(bit, internal).get(key, [])
+        return [path for path, mask in table.record(key).get("paths", {}).items() if mask & bit]
+
     def _walk(self, bit: int, internal: bool) -> Iterator[tuple[str, str]]:
         table = self._api.table
 
@@ -70,10 +85,13 @@ class Routes:
             path, chain = pending.pop()
             yield path, chain[-1]
             record = table.record(chain[-1])
+            is_plain = not path.startswith(("keras", "tf_keras"))  # A short cut past is_wanted.
             for name, flat in record.get("members", {}).items():
                 for mask, key in pairs(flat):
-                    if mask & bit and is_wanted(f"{path}.{name}"):
-                        child = f"{path}.{name}"
+                    if not mask & bit:
+                        continue
+                    child = f"{path}.{name}"
+                    if (is_plain and name[0] != "_" and not is_module(key)) or is_wanted(child):
                         yield child, key
                         is_new = importable.get(child) != key and key not in chain
                         if is_new and is_module(key) and record.get("package", 0) & bit:
@@ -118,7 +136,7 @@ class Routes:
         owner, key = self._owning_class(path, bit), self._target(symbol, bit)
         if owner:
             return [alias + path[len(owner) :] for alias in self.aliases(owner, bit, internal)]
-        known = [] if key is None else self.index(bit, internal).get(key, [])
+        known = [] if key is None else self._paths_to(key, bit, internal)
         return self._ranked([path, *known], asked or path, key)
 
     def moved_to(self, path: str, old: int, new: int, internal: bool) -> list[str]:
@@ -142,7 +160,7 @@ class Routes:
         yield self._same_meaning(symbol.path, old, new)
         if key is None:
             return
-        yield from self.index(new, internal).get(key, ())
+        yield from self._paths_to(key, new, internal)
         for alias in self.aliases(symbol.path, old, False):
             yield self._same_meaning(alias, old, new)
         if (internal or not self._is_tensorflow) and ".contrib." not in symbol.path:
@@ -195,13 +213,13 @@ class Routes:
         names = [name for name, mask in module.names().items() if mask & old]
         return 2 * sum(bool(candidate.attr(name).present & new) for name in names) > len(names)
 
-    def near(self, path: str, mask: int) -> list[str]:
+    def near(self, path: str, mask: int, anywhere: bool) -> list[str]:
         api = self._api
         root, *names = path.split(".")
         found = [root] if root in api.roots else _close_to(root, list(api.roots))
         for name in names:
             found = [step for parent in found[:5] for step in self._near_steps(parent, name, mask)]
-        elsewhere = self.named(path.rpartition(".")[2], mask)[:3]  # The right name in the wrong module.
+        elsewhere = self.named(path.rpartition(".")[2], mask)[:3] if anywhere else []
         same_name = [other for other in found if other.lower().endswith(path[path.rfind(".") :].lower())]
         return [other for other in dict.fromkeys(same_name + elsewhere + found) if other != path][:5]
 
