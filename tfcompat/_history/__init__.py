@@ -3,7 +3,7 @@
 from tfcompat._history.api import Api, Release, load_snapshots, tensorflow_api
 from tfcompat._history.errors import HistoryError
 from tfcompat._history.signature import Parameter, Signature
-from tfcompat._history.symbol import Symbol
+from tfcompat._history.symbols import Symbol
 
 __all__ = [
     "Api",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Sequence
 
 from tfcompat._history.errors import HistoryError
 from tfcompat._history.packing import PackedTable
-from tfcompat._history.symbol import Symbol, include
+from tfcompat._history.symbols import Symbol, include
 from tfcompat._history.table import FAILED, Table, merge, pairs
 
 if TYPE_CHECKING:

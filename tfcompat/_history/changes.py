@@ -7,7 +7,7 @@ from typing import Iterator, NamedTuple
 
 from tfcompat._history.api import Api, Release
 from tfcompat._history.signature_changes import Difference, compare_signatures
-from tfcompat._history.symbol import Symbol
+from tfcompat._history.symbols import Symbol
 from tfcompat._history.table import FAILED, pairs
 
 KINDS = (

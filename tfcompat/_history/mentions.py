@@ -6,7 +6,7 @@ import re
 
 from tfcompat._history.api import Api
 from tfcompat._history.errors import HistoryError
-from tfcompat._history.symbol import Symbol
+from tfcompat._history.symbols import Symbol
 
 _QUOTE = "['\"`\u2018\u2019\u201c\u201d]?"  # A shell strips quotes, and a web page curls them.
 

@@ -88,7 +88,8 @@ def _run_probe(
     progress.touch()
     argument = json.dumps({**options, "output": str(output), "progress": str(progress)})
     command = [python, str(Path(__file__).with_name("probe.py")), argument]
-    variables = {**os.environ, "PYTHONHASHSEED": "0", **environment}
+    # Bytecode would litter the user's tree, and hide an edit made within the same second.
+    variables = {**os.environ, "PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", **environment}
     with log.open("wb") as stream:
         try:
             process = subprocess.Popen(

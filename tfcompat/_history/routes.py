@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING, Any, Iterator
 
 from tfcompat._history.signature import Signature
-from tfcompat._history.symbol import Symbol, include
+from tfcompat._history.symbols import Symbol, include
 from tfcompat._history.table import FAILED, defining_name, is_module, pairs
 
 if TYPE_CHECKING:
