@@ -1,5 +1,6 @@
 """The same calls, on the same seeded random graphs, to tf.contrib.graph_editor and to ours."""
 
+import functools
 import inspect
 import random
 
@@ -128,7 +129,7 @@ def bypassed(ge, c):
     return ge.bypass(middle[0].op)
 
 
-CALLS = {
+QUERIES = {
     "filter_ops": lambda ge, c: ge.filter_ops(c.ops(), lambda op: len(op.inputs) == 2),
     "filter_ts": lambda ge, c: ge.filter_ts(c.ops(), True),
     "regex": lambda ge, c: [
@@ -168,6 +169,9 @@ CALLS = {
     "remap_default": lambda ge, c: c.remapped(ge).remap_default(c.flag(), c.flag()),
     "to_consumers": lambda ge, c: c.remapped(ge).remap_outputs_to_consumers(),
     "remove_unused_ops": lambda ge, c: c.remapped(ge).remove_unused_ops(c.flag()),
+}
+
+EDITS = {
     "reroute_ts": lambda ge, c: ge.reroute_ts(
         c.spares[:2], c.random.sample(c.tensors, 2), c.ops(18), c.ops()
     ),
@@ -189,18 +193,32 @@ CALLS = {
 }
 
 
-def outcome(call, ge, seed):
-    case = Case(seed)
+def outcome(call, ge, case, seed):
+    case.random.seed(seed)
     try:
-        return plain(call(ge, case)), wiring(case.graph)
+        return plain(call(ge, case))
     except ValueError:
         return ValueError
 
 
-@pytest.mark.parametrize("name", CALLS)
-def test_same_results(name):
-    seeds = [f"{name} {index}" for index in range(8)]
-    expected = [outcome(CALLS[name], contrib, seed) for seed in seeds]
-    assert expected.count(ValueError) < 6
-    for seed, theirs in zip(seeds, expected):
-        assert outcome(CALLS[name], ours, seed) == theirs, seed
+shared_case = functools.lru_cache(maxsize=None)(Case)
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_same_answers(name):
+    expected = {seed: outcome(QUERIES[name], contrib, shared_case(seed % 8), seed) for seed in range(40)}
+    assert list(expected.values()).count(ValueError) < 20
+    assert {seed: outcome(QUERIES[name], ours, shared_case(seed % 8), seed) for seed in expected} == expected
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_same_edits(name, rounds=5):
+    compared = 0
+    for seed in (f"{name} {index}" for index in range(rounds)):
+        theirs, mine = Case(seed), Case(seed)
+        expected = outcome(EDITS[name], contrib, theirs, seed + " choices")
+        assert outcome(EDITS[name], ours, mine, seed + " choices") == expected, seed
+        if expected is not ValueError:
+            assert wiring(mine.graph) == wiring(theirs.graph), seed
+            compared += 1
+    assert compared

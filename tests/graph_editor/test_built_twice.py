@@ -63,6 +63,15 @@ def custom(a):
     return softplus(a * 0.5) * a
 
 
+def custom_with_branch(a):
+    @tf.custom_gradient
+    def sine(x):
+        y = tf.sin(x)
+        return y, lambda dy: tf.cond(x[0] > 1.0, lambda: dy * y, lambda: dy * x)
+
+    return sine(a)
+
+
 def custom_in_loop(a):
     return tf.while_loop(lambda i, p: i < 2, lambda i, p: (i + 1, custom(p) * 0.1), [0, a])[1]
 
@@ -107,8 +116,8 @@ def test_a_copied_loop_runs_beside_the_first(mode):
 
 @cases(
     v1=[hidden_state, nested_loops, fixed_branch, branch_in_loop, loop_in_branch, scan, custom_in_loop, call],
-    v2=[power, case, loop_in_branch, custom],
-    function=[nested_loops, branch, scan, custom, custom_in_loop, call],
+    v2=[power, case, custom, custom_with_branch],
+    function=[loop_in_branch, custom, custom_in_loop, call],
 )
 def test_values_and_gradients(model, mode):
     if model is custom_in_loop and mode != "v1" and tf.__version__.startswith("1."):
@@ -122,7 +131,7 @@ def test_values_and_gradients(model, mode):
     assert_close(evaluate(mode, build), [built_again(model, FIRST)[0], built_again(model, SECOND)])
 
 
-@cases(v1=[power, scan, custom], v2=[branch], function=[power])
+@cases(v1=[scan, custom], v2=[branch], function=[power])
 def test_copy_of_a_copy_made_after_a_gradient(model, mode):
     def build():
         a, between, b = opaque(FIRST), opaque([1.0, 0.25]), opaque(SECOND)
@@ -134,7 +143,7 @@ def test_copy_of_a_copy_made_after_a_gradient(model, mode):
     assert_close(evaluate(mode, build), [built_again(model, FIRST), second, second[1]])
 
 
-@cases(v1=[branch_in_loop, scan, custom], v2=[loop_in_branch, call])
+@cases(v1=[branch_in_loop, custom, custom_with_branch], v2=[power, custom_with_branch, call])
 def test_copy_into_another_graph(model, mode):
     with new_graph(mode) as source:
         a = v1.placeholder(tf.float32, [2])

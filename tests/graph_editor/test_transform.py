@@ -1,4 +1,5 @@
 import collections
+import inspect
 import sys
 
 import pytest
@@ -171,11 +172,20 @@ def test_copy_shape():
         assert transformer(y.op, graph, "")[0].outputs[0].shape.as_list() == [3]
 
 
-def test_depth_beyond_the_recursion_limit():
+@pytest.fixture
+def recursion_limit():
+    """A low one, which keeps the graph small."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 150)
+    yield sys.getrecursionlimit()
+    sys.setrecursionlimit(before)
+
+
+def test_depth_beyond_the_recursion_limit(recursion_limit):
     with new_graph() as graph:
         a, b = opaque(1.0), opaque(2.0)
         y = first = tf.negative(a)
-        for _ in range(sys.getrecursionlimit() + 100):
+        for _ in range(recursion_limit):
             y = tf.raw_ops.Neg(x=y)
         size = len(ge.get_backward_walk_ops(y, stop_at_ts=[a]))
         assert len(ge.get_forward_walk_ops(a)) == size

@@ -28,13 +28,13 @@ def inherit_gradient(op: Any, op_: Any, substitute: Substitution) -> None:
             op_._gradient_function = op._gradient_function
         return
     if hasattr(op, "_tfcompat_gradient"):
-        function, substitutions = op._tfcompat_gradient
+        function, home, substitutions = op._tfcompat_gradient
     else:
         try:
-            function, substitutions = ops.get_gradient_function(op), ()
+            function, home, substitutions = ops.get_gradient_function(op), op.graph, ()
         except LookupError:  # imported from another process, so the original has no gradient either
             return
-    op_._tfcompat_gradient = function, (*substitutions, substitute)
+    op_._tfcompat_gradient = function, home, (*substitutions, substitute)
     if hasattr(op_, "_gradient_function"):
         op_._gradient_function = _copied_gradient
     else:
@@ -63,7 +63,7 @@ def _copied_gradient(op: Any, *gradients: Any) -> Any:
 
     if not hasattr(op, "_tfcompat_gradient"):
         raise LookupError(f"The custom gradient of {op.name!r} was lost when the op was serialized.")
-    function, substitutions = op._tfcompat_gradient
+    function, home, substitutions = op._tfcompat_gradient
     graph = tf.compat.v1.get_default_graph()
     newest = graph_ops.newest_index(graph)
 
@@ -85,14 +85,20 @@ def _copied_gradient(op: Any, *gradients: Any) -> Any:
 
     # An incoming gradient may itself be a tensor of the original, and must stay what it is.
     gradients = each_tensor(tf.identity, gradients)
-    with _substituting_inputs(graph, substitute):
+    with _substituting_inputs(graph, substitute, foreign=home is not graph):
         results = function(op, *gradients)
     return each_tensor(substitute, results)
 
 
 @contextlib.contextmanager
-def _substituting_inputs(graph: Any, substitute: Substitution) -> Iterator[None]:
-    """Pass the inputs of each op that is added to the graph through ``substitute``."""
+def _substituting_inputs(graph: Any, substitute: Substitution, *, foreign: bool) -> Iterator[None]:
+    """Pass the inputs of each op that is added to the graph through ``substitute``.
+
+    With ``foreign``, those inputs may be in another graph, which TensorFlow allows only while it builds a
+    function. The graph then poses as one, except while an op is being added.
+    """
+    from tensorflow.python.framework import ops
+
     busy = False
 
     def intercept(create: Callable[..., Any]) -> Callable[..., Any]:
@@ -106,21 +112,24 @@ def _substituting_inputs(graph: Any, substitute: Substitution) -> Iterator[None]
                 return create(op_type, [substitute(tensor) for tensor in inputs], *args, **kwargs)
             finally:
                 busy = False
-                graph._building_function = accepts_other_graphs
+                graph._building_function = building_function or poses
 
         return create_substituted
 
     building_function = graph._building_function
-    # Only a graph that builds a function is offered the tensors of another graph.
-    accepts_other_graphs = True
+    poses = foreign and not building_function
+    if poses:
+        graph.outer_graph = ops.Graph()
     before = {name: getattr(graph, name) for name in ("create_op", "_create_op_internal")}
     for name, create in before.items():
         setattr(graph, name, intercept(create))
-    graph._building_function = accepts_other_graphs
+    graph._building_function = building_function or poses
     try:
         yield
     finally:
         graph._building_function = building_function
+        if poses:
+            del graph.outer_graph
         for name, create in before.items():
             delattr(graph, name)
             if getattr(graph, name) != create:  # one custom gradient within another

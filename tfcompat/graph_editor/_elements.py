@@ -91,7 +91,8 @@ def check_editable(graph: Any) -> None:
 def check_dtype(old: Any, new: Any) -> None:
     if old.dtype.base_dtype != new.dtype.base_dtype:
         raise DtypeError(
-            f"Cannot replace {old.name!r} of dtype {old.dtype.name} with {new.name!r} of dtype {new.dtype.name}."
+            f"Cannot replace {old.name!r} of dtype {old.dtype.name} "
+            f"with {new.name!r} of dtype {new.dtype.name}."
         )
 
 

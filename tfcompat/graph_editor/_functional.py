@@ -100,7 +100,7 @@ def _fill(inner: Copier, body: Any, arguments: list[Any], entry: Any = None) -> 
 
 
 def inline_call(copier: Copier, op: Any, node_def: Any, inputs: list[Any]) -> Any:
-    """Copy a call whose arguments changed shape as the function's ops, since it was traced for the old ones."""
+    """Copy a call as the function's ops: the function was traced for arguments of other shapes."""
     graph = copier.graph_
 
     def identities(name: str, tensors: list[Any]) -> Any:

@@ -138,8 +138,8 @@ class Rewiring:
                 pass
         except _topology.CycleError as cycle:
             raise ValueError(
-                f"The edit would make a cycle: {cycle}. If a new tensor is computed from the one it replaces, "
-                "keep its ops out of the edit with can_modify or cannot_modify."
+                f"The edit would make a cycle: {cycle}. If a new tensor is computed from the one it "
+                "replaces, keep its ops out of the edit with can_modify or cannot_modify."
             ) from None
 
 

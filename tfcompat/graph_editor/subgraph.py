@@ -201,7 +201,7 @@ class SubGraphView:
 
 
 def make_view(*args: Any, **kwargs: Any) -> SubGraphView:
-    """A view of what ``select_ops_and_ts`` selects; the tensors become passthroughs. A view is returned as is."""
+    """A view of what ``select_ops_and_ts`` selects, the tensors as passthroughs; or the view given."""
     if len(args) == 1 and isinstance(args[0], SubGraphView):
         view = args[0]
     else:

@@ -143,7 +143,7 @@ class TransformerInfo:
         return _look_up(original, self._graph, copy_of, missing_fn)
 
     def original(self, transformed: Any, missing_fn: Callable[[Any], Any] | None = None) -> Any:
-        """The original of each op, tensor or name in a tree; for one without, None or ``missing_fn(item)``."""
+        """The reverse of ``transformed``."""
         if self._originals is None:
             pairs = [*self._transformed_ops.items(), *self._transformed_ts.items()]
             self._originals = TensorMap((new, old) for old, new in reversed(pairs))
