@@ -59,7 +59,7 @@ _DEEP_MODULES = {
     "rnn.python.ops.rnn_cell": {
         "rnn.convolutional": "Conv1DLSTMCell Conv2DLSTMCell Conv3DLSTMCell ConvLSTMCell _conv",
         "rnn.frequency": "BidirectionalGridLSTMCell GridLSTMCell TimeFreqLSTMCell",
-        "rnn.gated": "IntersectionRNNCell NASCell SRUCell UGRNNCell *CFNCell *MinimalRNNCell",
+        "rnn.gated": "IntersectionRNNCell NASCell SRUCell UGRNNCell *MinimalRNNCell",
         "rnn.independent": "IndRNNCell IndyGRUCell IndyLSTMCell",
         "rnn.linear": "_Linear _get_concat_variable _get_sharded_variable",
         "rnn.lstm_variants": "CoupledInputForgetGateLSTMCell GLSTMCell PhasedLSTMCell",

@@ -43,7 +43,9 @@ def crf_multitag_sequence_score(
     """The log of the summed scores of all sequences whose tags ``tag_bitmap`` allows."""
     inputs = tf.convert_to_tensor(inputs)
     allowed = tf.where(tag_bitmap, inputs, tf.fill(tf.shape(inputs), tf.constant(-np.inf, inputs.dtype)))
-    return crf_log_norm(allowed, sequence_lengths, transition_params)
+    # In a batch of one step, 1.15 scores that step even for an empty sequence.
+    shortest = tf.cast(tf.equal(tf.shape(inputs)[1], 1), tf.int32)
+    return crf_log_norm(allowed, tf.maximum(tf.cast(sequence_lengths, tf.int32), shortest), transition_params)
 
 
 def _run_after_first_step(cell: Any, scores: Any, lengths: Any, dtype: Any) -> tuple[Any, Any]:

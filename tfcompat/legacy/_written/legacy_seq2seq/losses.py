@@ -18,7 +18,7 @@ def sequence_loss_by_example(
     """The weighted cross-entropy of each sequence."""
     if not len(logits) == len(targets) == len(weights):
         raise ValueError(
-            f"Lengths of logits, weights, and targets must be the same: {len(logits)}, {len(weights)}, {len(targets)}"
+            f"logits, weights and targets differ in length: {len(logits)}, {len(weights)}, {len(targets)}"
         )
 
     def step_loss(step_logits: Any, labels: Any) -> Any:
@@ -70,9 +70,7 @@ def model_with_buckets(
         ("weights", weights, longest_output),
     ]:
         if len(steps) < needed:
-            raise ValueError(
-                f"Length of {label} ({len(steps)}) must be at least that of the last bucket ({needed})"
-            )
+            raise ValueError(f"{label} has {len(steps)} steps, but the last bucket needs {needed}")
     loss: Any = sequence_loss_by_example if per_example_loss else sequence_loss
     outputs: list[Any] = []
     losses = []

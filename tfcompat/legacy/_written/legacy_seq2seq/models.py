@@ -22,14 +22,14 @@ from tfcompat.legacy._written.rnn.core import require_cell
 from tfcompat.legacy._written.rnn.wrappers import EmbeddingWrapper, OutputProjectionWrapper
 
 
-def _either_way(feed_previous: Any, decode: Callable[..., Any]) -> Any:
+def _either_way(feed_previous: Any, decode: Callable[..., Any], learn_from_fed: bool = False) -> Any:
     """Call ``decode``; for a tensor, build both decoders on one set of variables and choose at run time."""
     if isinstance(feed_previous, bool):
         return decode(feed_previous=feed_previous, update_embedding_for_previous=True)
 
     def branch(feed: bool, reuse: bool | None) -> Any:
         with tf.variable_scope(tf.get_variable_scope(), reuse=reuse):
-            return decode(feed_previous=feed, update_embedding_for_previous=False)
+            return decode(feed_previous=feed, update_embedding_for_previous=learn_from_fed)
 
     return tf.cond(feed_previous, lambda: branch(True, None), lambda: branch(False, True), strict=True)
 
@@ -165,7 +165,7 @@ def one2many_rnn_seq2seq(
     dtype: Any = None,
     scope: Any = None,
 ) -> Any:
-    """One encoder and a decoder for each key (Luong et al., 2016). Returns a dict of outputs and one of states."""
+    """One encoder and a decoder for each key (Luong et al., 2016). Both results are dicts."""
     for cell in (enc_cell, *dec_cells_dict.values()):
         require_cell("cell", cell)
     if set(dec_cells_dict) != set(decoder_inputs_dict):
@@ -178,5 +178,5 @@ def one2many_rnn_seq2seq(
             with tf.variable_scope(f"one2many_decoder_{key}"):
                 cell = OutputProjectionWrapper(dec_cells_dict[key], symbols)
                 decode = functools.partial(embedding_rnn_decoder, ids, state, cell, symbols, embedding_size)
-                outputs[key], states[key] = _either_way(feed_previous, decode)
+                outputs[key], states[key] = _either_way(feed_previous, decode, learn_from_fed=True)
     return outputs, states

@@ -89,7 +89,7 @@ class ExternalOptimizerInterface:
     ) -> None:
         """Run the optimizer to its end, and assign the result to the variables.
 
-        ``loss_callback`` gets the values of ``fetches`` at each evaluation; ``step_callback`` each step's vector.
+        ``loss_callback`` gets ``fetches`` at each evaluation; ``step_callback`` gets each step's vector.
         """
         session = session or tf.get_default_session()
         run = session, feed_dict or {}, fetches or []

@@ -9,7 +9,7 @@ from typing import Any
 import tensorflow.compat.v1 as tf
 from tensorflow.python.training.saving import saveable_object_util
 
-from tfcompat.legacy._written.opt.updates import set_rows
+from tfcompat.legacy._written.opt.updates import subtract_rows
 
 
 class MovingAverageOptimizer(tf.train.Optimizer):
@@ -40,7 +40,7 @@ class MovingAverageOptimizer(tf.train.Optimizer):
         return tf.group(step, averaging, name="train_with_avg")
 
     def swapping_saver(self, var_list: Any = None, name: str = "swapping_saver", **kwargs: Any) -> Any:
-        """A Saver that writes each average under its variable's name, and the variable under the average's."""
+        """A Saver that writes each variable and its average under each other's names."""
         partners = self._partners
         if partners is None:
             raise RuntimeError("Must call apply_gradients or minimize before creating the swapping_saver")
@@ -95,8 +95,10 @@ class VariableClippingOptimizer(tf.train.Optimizer):
             value = var.read_value()
             if not isinstance(gradient, tf.IndexedSlices) or 0 in axes:
                 return var.assign(tf.clip_by_norm(value, self._max_norm, axes), self._use_locking)
-            rows = tf.clip_by_norm(tf.gather(value, gradient.indices), self._max_norm, axes)
-            return set_rows(var, gradient.indices, rows, self._use_locking)
+            rows = tf.gather(value, gradient.indices)
+            excess = rows - tf.clip_by_norm(rows, self._max_norm, axes)
+            # As in 1.15, a row that the gradient names twice loses its excess twice.
+            return subtract_rows(var, gradient.indices, excess, self._use_locking)
 
     def apply_gradients(self, grads_and_vars: Any, global_step: Any = None, name: Any = None) -> Any:
         grads_and_vars = list(grads_and_vars)

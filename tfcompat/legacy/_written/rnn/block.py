@@ -173,6 +173,7 @@ class LSTMBlockFusedCell(_LSTMKernelWeights, LSTMBlockWrapper):
         name: str = "lstm_fused_cell",
     ) -> None:
         super().__init__(_reuse=reuse, name=name, dtype=dtype)
+        self.input_spec = tf.layers.InputSpec(ndim=3)
         self._configure(num_units, forget_bias, cell_clip, use_peephole)
 
     @property

@@ -27,7 +27,7 @@ def _conv(args: Any, filter_size: Any, num_features: int, bias: bool, bias_start
 
 
 class ConvLSTMCell(RNNCell):
-    """``input_shape`` has no batch dimension, and ends in the channels. As in 1.15, ``initializers`` is unused."""
+    """``input_shape`` has no batch dimension, and ends in the channels. ``initializers`` is unused."""
 
     def __init__(
         self,

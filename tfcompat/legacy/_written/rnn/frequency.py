@@ -19,7 +19,7 @@ def _windows(inputs: Any, start: int, stop: int, size: int, step: int) -> list[A
 
 
 class TimeFreqLSTMCell(RNNCell):
-    """The state and the output hold every window side by side; ``state_size`` and ``output_size`` count one."""
+    """The state and the output hold every window side by side, though their sizes count only one."""
 
     def __init__(
         self,

@@ -136,8 +136,8 @@ class SRUCell(VectorState, LayerRNNCell):
         return blend(read, self._activation(state), skip), state
 
 
-class _KerasStyleCell(VectorState, LayerRNNCell):
-    """Takes its activation and initializers as Keras layers do, by name too."""
+class MinimalRNNCell(VectorState, LayerRNNCell):
+    """One gate between the state and an encoding of the input (Chen, 2017)."""
 
     def __init__(
         self,
@@ -155,10 +155,6 @@ class _KerasStyleCell(VectorState, LayerRNNCell):
         self.kernel_initializer = tf.keras.initializers.get(kernel_initializer)
         self.bias_initializer = tf.keras.initializers.get(bias_initializer)
 
-
-class MinimalRNNCell(_KerasStyleCell):
-    """One gate between the state and an encoding of the input (Chen, 2017)."""
-
     def build(self, inputs_shape: Any) -> None:
         rows = depth_of(inputs_shape) + 2 * self.units
         self.kernel = self.add_weight("kernel", [rows, self.units], initializer=self.kernel_initializer)
@@ -170,25 +166,4 @@ class MinimalRNNCell(_KerasStyleCell):
         encoded = self.activation(tf.matmul(inputs, encoder))
         keep = tf.sigmoid(tf.nn.xw_plus_b(tf.concat([encoded, state], 1), gate, self.bias))
         state = blend(keep, state, encoded)
-        return state, state
-
-
-class CFNCell(_KerasStyleCell):
-    """The chaos-free network (Laurent and von Brecht, 2017)."""
-
-    def build(self, inputs_shape: Any) -> None:
-        units, initializer = self.units, self.kernel_initializer
-        self.kernel = self.add_weight("kernel", [depth_of(inputs_shape), 3 * units], initializer=initializer)
-        self.recurrent_kernel = self.add_weight(
-            "recurrent_kernel", [units, 2 * units], initializer=initializer
-        )
-        self.bias = self.add_weight("bias", [2 * units], initializer=self.bias_initializer)
-        self.built = True
-
-    def call(self, inputs: Any, state: Any) -> Any:
-        gates, candidate = tf.split(tf.matmul(inputs, self.kernel), [2 * self.units, self.units], 1)
-        keep, write = tf.split(
-            tf.sigmoid(gates + tf.nn.xw_plus_b(state, self.recurrent_kernel, self.bias)), 2, 1
-        )
-        state = keep * self.activation(state) + write * self.activation(candidate)
         return state, state

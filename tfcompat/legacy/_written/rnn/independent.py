@@ -63,24 +63,26 @@ class _GatedIndependentCell(LayerRNNCell):
         self._kernel_initializer = kernel_initializer
         self._bias_initializer = bias_initializer
 
-    def _add_gates(self, prefix: str, inputs_shape: Any, gates: int, bias_start: float) -> list[Any]:
+    def _add_gates(
+        self, prefix: str, kernel_name: str, inputs_shape: Any, gates: int, bias_start: float
+    ) -> list[Any]:
         width = gates * self._num_units
         bias_initializer = self._bias_initializer or tf.constant_initializer(bias_start)
         return [
             self.add_weight(
-                f"{prefix}kernel_w", [depth_of(inputs_shape), width], initializer=self._kernel_initializer
+                prefix + kernel_name, [depth_of(inputs_shape), width], initializer=self._kernel_initializer
             ),
             self.add_weight(
-                f"{prefix}kernel_u", [1, width], initializer=tf.random_uniform_initializer(-1, 1)
+                prefix + "kernel_u", [1, width], initializer=tf.random_uniform_initializer(-1, 1)
             ),
-            self.add_weight(f"{prefix}bias", [width], initializer=bias_initializer),
+            self.add_weight(prefix + "bias", [width], initializer=bias_initializer),
         ]
 
 
 class IndyGRUCell(VectorState, _GatedIndependentCell):
     def build(self, inputs_shape: Any) -> None:
-        self._gate_weights = self._add_gates("gates/", inputs_shape, 2, bias_start=1.0)
-        self._candidate_weights = self._add_gates("candidate/", inputs_shape, 1, bias_start=0.0)
+        self._gate_weights = self._add_gates("gates/", "kernel_w", inputs_shape, 2, bias_start=1.0)
+        self._candidate_weights = self._add_gates("candidate/", "kernel", inputs_shape, 1, bias_start=0.0)
         self.built = True
 
     def call(self, inputs: Any, state: Any) -> Any:
@@ -106,7 +108,7 @@ class IndyLSTMCell(PairState, _GatedIndependentCell):
         self._forget_bias = forget_bias
 
     def build(self, inputs_shape: Any) -> None:
-        self._gate_weights = self._add_gates("", inputs_shape, 4, bias_start=0.0)
+        self._gate_weights = self._add_gates("", "kernel_w", inputs_shape, 4, bias_start=0.0)
         self.built = True
 
     def call(self, inputs: Any, state: Any) -> Any:

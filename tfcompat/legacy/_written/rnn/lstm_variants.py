@@ -12,7 +12,7 @@ from tfcompat.legacy._written.rnn.normalized import _norm
 
 
 class CoupledInputForgetGateLSTMCell(PairState, RNNCell):
-    """An LSTM that writes as much as it forgets (Greff et al., 2015). As in 1.15, ``initializer`` is unused."""
+    """An LSTM that writes as much as it forgets (Greff et al., 2015). ``initializer`` is unused."""
 
     def __init__(
         self,
@@ -100,7 +100,8 @@ class GLSTMCell(PairState, RNNCell):
         self._number_of_groups = number_of_groups
         self._forget_bias = forget_bias
         self._activation = activation
-        self._project = Projections(initializer)
+        self._project_group = Projections(initializer)
+        self._project = Projections()
         self._require_whole_groups("num_units", num_units)
         self._require_whole_groups("num_proj", num_proj or 0)
 
@@ -115,7 +116,7 @@ class GLSTMCell(PairState, RNNCell):
         units, groups = self._num_units, self._number_of_groups
         self._require_whole_groups("input size", depth_of(inputs))
         gates_by_group = [
-            tf.split(self._project(f"group{index}", columns, 4 * units // groups, bias=False), 4, 1)
+            tf.split(self._project_group(f"group{index}", columns, 4 * units // groups, bias=False), 4, 1)
             for index, columns in enumerate(zip(tf.split(inputs, groups, 1), tf.split(hidden, groups, 1)))
         ]
         write, candidate, keep, read = (

@@ -9,7 +9,6 @@ import tensorflow.compat.v1 as tf
 from tfcompat.legacy._written.rnn.core import LSTMStateTuple, PairState, RNNCell, clip, depth_of
 from tfcompat.legacy._written.rnn.linear import (
     _linear,
-    as_matrices,
     bias_variable,
     join_columns,
     unpartitioned_variable,
@@ -89,6 +88,8 @@ class LayerNormBasicLSTMCell(PairState, RNNCell):
 class _FullLSTM(PairState, RNNCell):
     """An LSTM with optional peepholes, clipping and projection. A subclass says how to normalize."""
 
+    _INNER_SCOPE = ""
+
     def __init__(
         self,
         num_units: int,
@@ -120,7 +121,7 @@ class _FullLSTM(PairState, RNNCell):
     def call(self, inputs: Any, state: Any) -> Any:
         memory, hidden = state
         units = self._num_units
-        with tf.variable_scope(tf.get_variable_scope(), initializer=self._initializer):
+        with tf.variable_scope(self._INNER_SCOPE or tf.get_variable_scope(), initializer=self._initializer):
             gates = tf.split(self._affine([inputs, hidden], 4 * units, True), 4, 1)
             write, candidate, keep, read = map(self._normalize_activations, gates, _GATE_SCOPES)
             keep += self._forget_bias
@@ -188,6 +189,8 @@ class LayerNormLSTMCell(_FullLSTM):
 class WeightNormLSTMCell(_FullLSTM):
     """``LSTMCell`` in which each column of a kernel is a direction times a learned length."""
 
+    _INNER_SCOPE = "wn_lstm_cell"
+
     def __init__(
         self,
         num_units: int,
@@ -212,11 +215,11 @@ class WeightNormLSTMCell(_FullLSTM):
             activation,
             _reuse=reuse,
         )
-        self._scope = "wn_lstm_cell"
+        self._scope = self._INNER_SCOPE  # The name comes twice in its variables' names.
         self._norm = norm
 
     def _affine(self, matrices: list[Any], width: int, bias: bool) -> Any:
-        depths = [depth_of(matrix) for matrix in as_matrices(matrices)]
+        depths = [depth_of(matrix) for matrix in matrices]
         dtype = matrices[0].dtype
         kernel = tf.get_variable("kernel", [sum(depths), width], dtype)
         if self._norm:

@@ -157,7 +157,7 @@ def _luong_score(query: Any, keys: Any, scale: Any) -> Any:
 def _bahdanau_score(
     processed_query: Any, keys: Any, attention_v: Any, attention_g: Any = None, attention_b: Any = None
 ) -> Any:
-    """``v . tanh(keys + query)``. Given both ``g`` and ``b``, ``v`` is scaled to length ``g`` and ``b`` is added."""
+    """``v . tanh(keys + query)``. With ``g`` and ``b``, ``v`` gets length ``g`` and ``b`` is added."""
     hidden = keys + tf.expand_dims(processed_query, 1)
     if attention_g is not None and attention_b is not None:
         attention_v = attention_g * attention_v * tf.rsqrt(tf.reduce_sum(tf.square(attention_v)))

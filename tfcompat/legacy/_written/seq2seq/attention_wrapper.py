@@ -102,9 +102,7 @@ class AttentionWrapper(RNNCell):
             raise ValueError("Only one of attention_layer_size and attention_layer should be set")
         given = _as_tuple(sizes if layers is None else layers)
         if len(given) != len(mechanisms):
-            raise ValueError(
-                f"Expected one attention layer for each of {len(mechanisms)} mechanisms, saw {len(given)}"
-            )
+            raise ValueError(f"There are {len(mechanisms)} mechanisms, but {len(given)} attention layers")
         if layers is None:
             dtype = mechanisms[0].dtype
             dense = (

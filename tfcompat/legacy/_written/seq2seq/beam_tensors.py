@@ -28,7 +28,7 @@ def tile_batch(t: Any, multiplier: Any, name: Any = None) -> Any:
 
 
 def _ancestors(parent_ids: Any, running: Any) -> Any:
-    """For each step and final beam, the place that the beam had at that step. All are ``[time, batch, beam]``."""
+    """The place that each final beam had at each step. All three are ``[time, batch, beam]``."""
     _, batch_size, beam_width = tf.unstack(tf.shape(parent_ids))
     places = tf.tile(tf.range(beam_width)[None], [batch_size, 1])
     # A step's places follow from the next step's parents. A beam stays put after its batch entry has ended.
@@ -90,11 +90,15 @@ def has_rank_from(part: Any, rank: int) -> bool:
 
 
 def _check_static_batch_beam_maybe(shape: Any, batch_size: Any, beam_width: int) -> bool:
-    """False if ``shape`` is known to start with neither ``[batch, beam]`` nor ``[batch * beam]``."""
+    """Whether 1.15 reorders a TensorArray with elements of this shape.
+
+    It also refuses most shapes that it could reorder, when their second dimension is static. Programs
+    depend on that, since they then get a TensorArray and not a tensor.
+    """
     first, second = [*shape.as_list(), None][:2]
-    if batch_size is None or first is None or first == batch_size * beam_width:
+    if batch_size is None or first is None:
         return True
-    return shape.ndims < 2 or second is None or (first, second) == (batch_size, beam_width)
+    return first == batch_size * beam_width and (second is None or second == beam_width == 1)
 
 
 def _check_batch_beam(t: Any, batch_size: Any, beam_width: int) -> Any:

@@ -138,6 +138,7 @@ class CustomHelper(_StoredSizes):
         sample_ids_shape: Any = None,
         sample_ids_dtype: Any = None,
     ) -> None:
+        self._batch_size = None
         self._initialize_fn = initialize_fn
         self._sample_fn = sample_fn
         self._next_inputs_fn = next_inputs_fn

@@ -29,10 +29,11 @@ def sequence_loss(
             raise ValueError(
                 f"{label} must have rank {rank}, starting [batch, time], but have shape {tensor.shape}"
             )
-    averaging = average_across_batch or average_across_timesteps
-    if averaging and (sum_over_batch or sum_over_timesteps):
-        raise ValueError("An average_across_* option and a sum_over_* option cannot both be set")
-    reduced = [average_across_batch or sum_over_batch, average_across_timesteps or sum_over_timesteps]
+    averaged, summed = [average_across_batch, average_across_timesteps], [sum_over_batch, sum_over_timesteps]
+    if any(both[0] and both[1] for both in zip(averaged, summed)):
+        raise ValueError("average_across_* and sum_over_* cannot both be set for one axis")
+    averaging = any(averaged)
+    reduced = averaged if averaging else summed  # Beside an average, 1.15 ignores a sum over the other axis.
     axes = [axis for axis in (0, 1) if reduced[axis]]
 
     with tf.name_scope(name, "sequence_loss", [logits, targets, weights]):
