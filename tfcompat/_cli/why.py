@@ -92,9 +92,9 @@ def _timeline(api: Api, path: str, symbol: Symbol) -> Iterator[str]:
     others = [release for release in api.releases if release not in usual]
     if all(states[release] == states[api.release(release.name)] for release in others):
         others = []
-    rows = []
+    rows: list[tuple[str, str, list[str]]] = []
     for releases in (usual, others):
-        previous = None
+        previous: Signature | None = None
         for (kind, signature), run in itertools.groupby(releases, states.__getitem__):
             changes = _differences(previous, signature) if previous and signature else []
             rows.append((api.describe(sum(r.bit for r in run)), f"{kind} {signature or ''}", changes))

@@ -107,7 +107,7 @@ class _Comparison:
         member = module.attr(name)
         if name.startswith("_") or member.flagged("unlisted") & bit and _kind(member, bit) == "module":
             return False
-        if member.flagged("foreign") & bit:
+        if (member.flagged("foreign") | module.borrows(name)) & bit:
             return False
         if module.flagged("package") & bit or _kind(member, bit) == "value":
             return True

@@ -3,6 +3,7 @@
 It stands alone and runs on Python 3.6. Its one argument is a JSON object; see ``main``.
 """
 
+import ast
 import collections
 import dis
 import enum
@@ -26,7 +27,6 @@ Accepted = Tuple[Optional[List[str]], List[str]]  # The parameters, if known, an
 _MISSING = object()
 _SCALARS = (type(None), bool, int, float, complex, str, bytes, type(Ellipsis))
 _BOOKKEEPING = re.compile(r"_tf(mw|ll)_|_tf_(api|decorator)|_(keras|estimator)_api_|_abc_|__(?!\w*version)")
-_UNLOADED = "<module>"
 
 
 def _get(target: Any, name: str, default: Any = None) -> Any:
@@ -293,7 +293,11 @@ class Probe:
                 members = _list_module(module)[0]
                 self.listings[id(module)] = module, members
                 for name, value in members.items():
-                    if name[0] != "_" and _is(value, types.ModuleType) and self.is_own(_name_of(value)):
+                    if (
+                        name[0] != "_"
+                        and _is(value, types.ModuleType)
+                        and self.is_own(_text(value, "__name__"))
+                    ):
                         queue.append(value)
 
     def import_below(self, path: str, module: Any, above: Tuple[Any, ...] = ()) -> None:
@@ -317,7 +321,7 @@ class Probe:
         identity: Any = id(target)
         name = place
         if _is(target, types.ModuleType):
-            name = _name_of(target) or place
+            name = _text(target, "__name__") or place
             if self.is_own(name) and _text(target, "__file__"):  # TensorFlow runs one file under many names.
                 listing = self.listings.get(identity) or (target, _list_module(target)[0])
                 self.listings[identity] = listing
@@ -353,6 +357,21 @@ class Probe:
         record["late"] = sorted(set(members) - set(first))
         record["members"] = {n: self.key(v, name + "." + n) for n, v in {**members, **first}.items()}
         record["all"] = _exported(module)
+        if record["all"] is None and "tensorflow." not in self.own:  # Its generated modules are huge.
+            record["borrowed"] = sorted(self.borrowed(module, record["package"]) & set(members))
+
+    def borrowed(self, module: Any, is_package: bool) -> Set[str]:
+        """Names that a module imports for its own use. A constant cannot say where it is from."""
+        try:
+            nodes = [n for n in ast.walk(ast.parse(inspect.getsource(module))) if _is(n, ast.ImportFrom)]
+        except Exception:
+            return set()
+        names: Set[str] = set()
+        for node in nodes:
+            source = _text(node, "module")
+            if not ((_get(node, "level") or self.is_own(source)) and (is_package or "._" in "." + source)):
+                names.update({alias.asname or alias.name for alias in _get(node, "names")})
+        return names
 
     def describe_class(self, record: Dict[str, Any], cls: Any, name: str) -> None:
         record.update(kind="class", foreign=not self.is_own(_text(cls, "__module__")))
@@ -384,10 +403,7 @@ class Probe:
             else:
                 members[member] = self.shared("<value>", kind="value")
         record.update(members=members, assigned=sorted(assigned - set(members)))
-        self.describe_call(record, _accepted(cls))
-
-    def describe_call(self, record: Dict[str, Any], accepted: Accepted) -> None:
-        record["signature"], record["wrappers"] = accepted
+        record["signature"], record["wrappers"] = _accepted(cls)
 
     def describe(self, record: Dict[str, Any], target: Any, name: str) -> None:
         if _is(target, types.ModuleType):
@@ -395,9 +411,9 @@ class Probe:
         elif _is(target, type):
             self.describe_class(record, target, name)
         elif _is(target, staticmethod, classmethod):
-            accepted = _accepted(target.__func__)
-            record["kind"] = "staticmethod" if _is(target, staticmethod) else "classmethod"
-            self.describe_call(record, accepted if _is(target, staticmethod) else _bound(accepted))
+            accepted, is_static = _accepted(target.__func__), _is(target, staticmethod)
+            record["kind"] = "staticmethod" if is_static else "classmethod"
+            record["signature"], record["wrappers"] = accepted if is_static else _bound(accepted)
         elif callable(target) and (
             inspect.isroutine(target) or _is(target, functools.partial) or _is_wrapper(target)
         ):
@@ -406,7 +422,7 @@ class Probe:
             record.update(kind="function", unbindable=not binds)
             record["async"] = inspect.iscoroutinefunction(target)
             record["foreign"] = bool(module) and module != "functools" and not self.is_own(module)
-            self.describe_call(record, _accepted(target))
+            record["signature"], record["wrappers"] = _accepted(target)
         else:
             record.update(kind="value", type=self.key(type(target), _defining_name(type(target))))
             homes = map(sys.modules.get, ("typing", "__future__"))
@@ -420,7 +436,7 @@ class Probe:
                 return {"error": self.failed[root]}
             if module is not None:
                 loaded[root] = module
-                self.own += (_name_of(module).partition(".")[0] + ".",)
+                self.own += (_text(module, "__name__").partition(".")[0] + ".",)
                 self.list_attributes(module)
         for root, module in loaded.items():
             self.import_below(root, module)
@@ -428,7 +444,7 @@ class Probe:
             if self.modules.get(path) is None and path.rpartition(".")[0] in self.modules and module:
                 self.modules[path] = module
                 self.failed.pop(path, None)
-        unloaded = self.shared(_UNLOADED, kind="module", unlisted=True)
+        unloaded = self.shared("<module>", kind="module", unlisted=True)
         imports = {p: unloaded if m is None else self.key(m, p) for p, m in sorted(self.modules.items())}
         while self.pending:
             record, target, name = self.pending.popleft()
@@ -451,10 +467,6 @@ class Probe:
         return {"versions": versions, "imports": imports, "failed": self.failed, "objects": objects}
 
 
-def _name_of(module: Any) -> str:
-    return _text(module, "__name__")
-
-
 def _version(root: str) -> Optional[str]:
     top = sys.modules[root.partition(".")[0]]
     if _text(top, "__version__"):
@@ -474,7 +486,7 @@ def main() -> None:
     options = json.loads(sys.argv.pop())
     here = os.path.dirname(os.path.realpath(__file__))
     sys.path[:] = [os.getcwd()] + [entry for entry in sys.path if os.path.realpath(entry) != here]
-    sys.modules.update(dict.fromkeys(options["blocked"]))  # type: ignore[arg-type]
+    sys.modules.update(dict.fromkeys(options["blocked"]))
     warnings.simplefilter("ignore")
     gc.disable()  # Nearly all that is made here is kept.
     progress = os.open(options["progress"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)

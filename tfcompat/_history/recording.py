@@ -105,7 +105,10 @@ def _run_probe(
     if not output.exists():
         last_words = log.read_text("utf-8", "replace").strip().splitlines()[-1:]
         cause = f"the interpreter ended with status {process.returncode}"
-        raise _Crash(_importing(progress), cause + "".join(f" ({line.strip()})" for line in last_words))
+        cause += "".join(f" ({line.strip()})" for line in last_words)
+        if not progress.stat().st_size:
+            cause += "; it must be Python 3.6 or later"
+        raise _Crash(_importing(progress), cause)
     return json.loads(output.read_bytes())
 
 

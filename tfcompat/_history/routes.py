@@ -80,7 +80,9 @@ class Routes:
             for mask, key in pairs(flat)
             if mask & bit and key != FAILED
         }
-        pending = [(path, (key,)) for path, key in importable.items() if is_wanted(path)]
+        pending: list[tuple[str, tuple[str, ...]]] = [
+            (path, (key,)) for path, key in importable.items() if is_wanted(path)
+        ]
         while pending:
             path, chain = pending.pop()
             yield path, chain[-1]

@@ -92,7 +92,7 @@ def public_part(snapshot: Snapshot) -> Snapshot:
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
     try:
         with open(path, "rb") as stream:
-            chunks = []
+            chunks: list[bytes] = []
             while len(chunks) << 20 <= _LARGEST_FILE:
                 chunks.append(stream.read(1 << 20))
                 if not chunks[-1]:
@@ -169,7 +169,7 @@ def _fault(snapshot: Snapshot) -> str | None:
         "bases": _list_of(is_id),
         "type": is_id,
         "signature": _is_signature,
-        **dict.fromkeys(("all", "late", "assigned", "wrappers"), _list_of(_is_text)),
+        **dict.fromkeys(("all", "late", "assigned", "borrowed", "wrappers"), _list_of(_is_text)),
         **dict.fromkeys(FLAGS, lambda value: isinstance(value, bool)),
     }
     for key, record in objects.items():

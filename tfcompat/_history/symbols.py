@@ -269,6 +269,12 @@ class Symbol:
                     include(names, name, mask & where)
         return names
 
+    def borrows(self, name: str) -> int:
+        """The releases where this module imports ``name`` for its own use."""
+        return sum(
+            mask & self._record(key).get("borrowed", {}).get(name, 0) for key, mask in self.targets.items()
+        )
+
     def star_names(self) -> dict[str, int]:
         """What ``from x import *`` binds."""
         names: dict[str, int] = {}

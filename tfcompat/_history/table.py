@@ -108,7 +108,7 @@ def _merge_record(merged: Record, record: Record, bit: int, key_of: Mapping[str,
     members = record.get("members", {})
     for name, member in members.items():
         _add(merged.setdefault("members", {}).setdefault(name, []), bit, key_of[member])
-    for field in ("late", "assigned"):
+    for field in ("late", "assigned", "borrowed"):
         _add_names(merged, field, record.get(field, ()), bit)
     if "all" in record:  # Only where it differs from the names without an underscore.
         exported, usual = set(record["all"]), {name for name in members if name[0] != "_"}
