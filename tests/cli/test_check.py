@@ -126,6 +126,13 @@ def test_a_mode_reaches_what_the_file_imports(project, check, switch):
     assert places(check(".")[1]) == [("other.py", 2)]
 
 
+def test_many_files_keep_their_order(project, check):
+    project({f"{number:03}.py": "def (" if number == 7 else "\n" * number + OLD for number in range(120)})
+    report = check(".")[1]
+    assert places(report) == [(f"{number:03}.py", number + 2) for number in range(120) if number != 7]
+    assert [each["path"] for each in report["unreadable"]] == ["007.py"]
+
+
 def test_a_name_that_another_file_patches(project, check):
     project({"compat.py": "import tensorflow as tf\ntf.log = tf.math.log\n", "old.py": OLD})
     assert check(".")[0] == 0

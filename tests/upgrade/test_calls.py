@@ -70,7 +70,7 @@ def test_the_origin_is_inferred():
 
 
 def test_a_function_that_is_passed_on_changes_its_meaning_too():
-    assert_marked("train(choose=tf.nn.softmax, log=tf.summary.histogram)  # warning", from_="1.15")
+    assert_marked("train(choose=tf.nn.softmax, resize=tf.image.resize)  # warning", from_="1.15")
 
 
 def test_a_range_reports_what_breaks_anywhere_in_it():

@@ -81,6 +81,11 @@ FROM_TF_1 = [
     ),
 ]
 FROM_KERAS_2 = [
+    ("tf.keras.Input(shape=(784)), tf.keras.Input(3)", "tf.keras.Input(shape=(784,)), tf.keras.Input((3,))"),
+    (
+        "from keras.engine import Layer\nclass A(Layer):\n    def f(self): self.add_weight(n, s)",
+        "from keras.layers import Layer\nclass A(Layer):\n    def f(self): self.add_weight(name=n, shape=s)",
+    ),
     ("tf.keras.layers.AveragePooling2D()(x)", "tf.keras.layers.AveragePooling2D(pool_size=2)(x)"),
     ("tf.keras.optimizers.Adam(lr=0.1)", "tf.keras.optimizers.Adam(learning_rate=0.1)"),
     ("tf.keras.optimizers.legacy.Adam(lr=0.1)", "tf.keras.optimizers.Adam(learning_rate=0.1)"),
@@ -204,8 +209,8 @@ def test_a_graph_program_gets_legacy_and_no_renames(use):
 
 def test_legacy_is_not_for_later_code_or_older_targets():
     code = "import tensorflow as tf\ntf.estimator.Estimator(f)\n"
-    assert_fixed(code, code, from_="2.15", left=["missing-name"])
-    assert "--from" in assert_fixed(code, code, from_=None, left=["missing-name"]).note
+    assert_fixed(code, code, from_="2.15", left=["estimator"])
+    assert "--from" in assert_fixed(code, code, from_=None, left=["estimator"]).note
     code = "import tensorflow as tf\ntf.Session()\n"
     assert "2.15" in assert_fixed(code, code, to="2.4", left=["missing-name"]).note
 

@@ -80,5 +80,6 @@ def refuses_eager(name: str) -> bool:
     return _without_compat(name) in _REFUSES_EAGER
 
 
+@functools.lru_cache(maxsize=None)
 def is_only_in_legacy(name: str) -> bool:
     return _within(name, _ONLY_IN_LEGACY)

@@ -37,8 +37,11 @@ class Analysis:
         self.catalog = catalog
         self.walk = walk = Walker(source, catalog, highest(catalog.tf_1) if catalog.legacy else catalog.all)
         walk.patched |= patched
-        with deep_recursion():
-            walk.run()
+        if any(
+            name.encode() in source.code for name in (*catalog.api.roots, "tfcompat", "TF_USE_LEGACY_KERAS")
+        ):
+            with deep_recursion():
+                walk.run()
         walk.selects_keras_2 |= source.notebook and bool(_NOTEBOOK_KERAS_2.search(source.code))
         self.problems = [problem for problem in walk.problems if self._stands(problem)]
         if self.problems:
@@ -111,6 +114,9 @@ class Analysis:
 
         if ignored:
             self.problems = [problem for problem in self.problems if not is_ignored(problem)]
+
+    def faulted(self) -> frozenset[str]:
+        return frozenset(problem.ref.path for problem in self.problems if problem.ref)
 
     def failures(self) -> collections.Counter[int]:
         """How many problems are sure to stop the code, by set of releases."""

@@ -113,6 +113,10 @@ def _respell(rewrite: Rewrite, problems: list[Problem], ready: list[Problem], or
         if isinstance(rule, ChangedDefault) and problem.certain and call.ref.mask(rule.old_works) & target:
             rewrite.add(rule.keyword, rule.old)
             done.append(problem)
+        elif isinstance(rule, RejectedCall) and rule.convert and problem.certain:
+            parameters = old_order(call.ref, rule, problem.span[0] | problem.span[1])
+            rewrite.convert(rule.only_if[0].parameter, parameters, rule.convert.template)
+            done.append(problem)
     stuck = rewrite.update_keywords(shape) | rewrite.refused_by(shape)
     if stuck - {problem.keyword for problem in problems if problem.keyword} or _reads_as_old(rewrite, origin):
         raise Unsafe

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from tfcompat._rules import MovedPositionals, RemovedKeyword, RenamedKeyword
 
 from . import _idioms, _keras_usage
 from ._arguments import Call
@@ -20,19 +22,17 @@ _CALL_ERRORS = ANY_ERROR - {"AttributeError", "NameError"}
 
 
 def visit_call(walk: Expressions, node: ast.Call) -> Value:
-    func = node.func
+    func: Any = node.func
     noted = len(walk.problems)
     chains = None
     if type(func) is ast.Attribute:
-        callee, chains = walk.dotted(func, True)
+        callee, chains = walk.dotted(func)
     else:
         callee = walk.expression(func)
     names_noted = len(walk.problems)
-    arguments = []
-    for argument in node.args:
-        arguments.append(None if type(argument) is ast.Constant else walk.expression(argument))
-    for word in node.keywords:
-        arguments.append(None if type(word.value) is ast.Constant else walk.expression(word.value))
+    arguments = [walk.expression(each) for each in node.args]
+    if node.keywords:
+        arguments += [walk.expression(word.value) for word in node.keywords]
     if not callee:
         if type(func) is ast.Name and func.id in _idioms.BUILTINS and walk.scope.holder(func.id) is None:
             return _idioms.call_builtin(walk, func.id, node, arguments)
@@ -46,14 +46,16 @@ def visit_call(walk: Expressions, node: ast.Call) -> Value:
         if thing is NONE or not releases & walk.live:
             continue
         if kind is Ref:
-            chain = next((chain for _, chain in chains or () if chain.refs[-1] is thing), None)
-            call = _api_call(
-                walk, node, thing, chain or (Chain([func], [thing]) if type(func) is ast.Name else None)
-            )
+            form = _form(node) if thing.is_plain and not walk.catchers and not walk.has_symbolic else None
+            if form in thing.harmless_calls and len(callee) == 1:
+                return _keras_usage.result_of(thing, releases)
+            call = _api_call(walk, node, thing, _chain_to(func, thing, chains))
             for problem in walk.problems[noted:names_noted]:
                 if problem.node is func and problem.name is not None:
                     problem.call = call
             problems = judge_call(call)
+            if form and not problems and call.ref is thing and _depends_on_form_alone(call):
+                thing.harmless_calls.add(form)
             result = _keras_usage.after_api_call(walk, call, arguments, releases, problems)
         elif kind is Function:
             result = _call_function(walk, thing, node, arguments)
@@ -66,13 +68,44 @@ def visit_call(walk: Expressions, node: ast.Call) -> Value:
             result = _keras_usage.call_own_layer(thing, arguments)
         elif kind is Foreign:
             result = _idioms.call_foreign(walk, thing.path, node, arguments, problems)
+        if len(callee) == 1 and not problems:
+            return result and (restrict(result, releases) or None)
         found.append((releases, problems))
         results.append(restrict(result, releases))
-    if any(problems for _, problems in found):
-        walk.note_alternatives(found, _CALL_ERRORS)
-    if len(results) == 1 and len(results[0]) == 1:
-        return results[0] if results[0][0][1] is not None else None
+    walk.note_alternatives(found, _CALL_ERRORS)
     return merge(*results)
+
+
+def _form(node: ast.Call) -> tuple[object, ...] | None:
+    for argument in node.args:
+        if type(argument) is ast.Starred:
+            return None
+    return (len(node.args), *[word.arg for word in node.keywords]) if node.keywords else (len(node.args),)
+
+
+def _depends_on_form_alone(call: Call) -> bool:
+    if call.open_ended or len(call.keywords) < len(call.node.keywords) or _keras_usage.has_role(call.ref):
+        return False
+    for rule, _, _ in call.ref.rules:
+        keyword = (
+            getattr(rule, "old", None) if isinstance(rule, RenamedKeyword) else getattr(rule, "keyword", None)
+        )
+        if isinstance(rule, (RenamedKeyword, RemovedKeyword)) and keyword not in call.keywords:
+            continue
+        if not isinstance(rule, MovedPositionals) or len(call.positionals) > rule.first_moved:
+            return False
+    return True
+
+
+def _chain_to(func: Any, ref: Ref, chains: list[tuple[int, Chain]] | None) -> Chain | None:
+    """How the callee is spelled, if by a dotted name."""
+    if chains is not None:
+        return next((chain for _, chain in chains if chain.refs[-1] is ref), None)
+    nodes, refs = [func], [ref]
+    while type(nodes[0]) is ast.Attribute and refs[0].parent is not None:
+        nodes.insert(0, nodes[0].value)
+        refs.insert(0, refs[0].parent)
+    return Chain(nodes, refs) if type(nodes[0]) is ast.Name else None
 
 
 def _api_call(walk: Expressions, node: ast.Call, ref: Ref, chain: Chain | None) -> Call:

@@ -43,7 +43,7 @@ def judge_call(call: Call) -> list[Problem]:
     for problem in problems:
         problem.narrow(~ref.absent)
         if problem.old is not None:
-            problem.old &= ~refused & ~ref.absent
+            problem.old &= ~refused
             problem.refused = refused | ref.absent
             if problem.old and _is_about_positions(problem):
                 _settle_by_refusal(problem, refusals)

@@ -11,6 +11,7 @@ from tfcompat._rules import Releases, Rule
 from tfcompat._rules.legacy import find_gap, short
 
 KERAS_ROOTS = ("tensorflow.keras", "keras", "tf_keras")
+VERSION_ATTRIBUTES = frozenset({"__version__", "VERSION", "version"})
 LAST_OF_TF_1 = "1.15"
 
 
@@ -35,7 +36,7 @@ class Shape(NamedTuple):
 
 
 def is_under(path: str, *prefixes: str) -> bool:
-    return any(path == prefix or path.startswith(prefix + ".") for prefix in prefixes)
+    return path.startswith(prefixes) and any((path + ".").startswith(each + ".") for each in prefixes)
 
 
 def highest(mask: int) -> int:
@@ -100,6 +101,7 @@ class Catalog:
             return release.keras_version
         return release.version if ref.root == self.api.package.partition(".")[0] else None
 
+    @functools.lru_cache(maxsize=4096)  # noqa: B019
     def when(self, span: int, bit: int) -> str:
         """In words, the unbroken run of releases in ``span`` around one of them."""
         lane = self.api.releases_in(self.keras_3 if bit & self.keras_3 else self.keras_2)
@@ -144,6 +146,10 @@ def _keras_owners() -> tuple[dict[str, list[str]], list[str]]:
     return {member: list(owners) for member, owners in by_member.items()}, list(inherited)
 
 
+def _has_rule_on_name(name: str) -> bool:
+    return any(isinstance(rule, (_rules.Renamed, _rules.ChangedMeaning)) for rule in _rules.rules_for(name))
+
+
 class Ref:
     """An API name as the code spells it, or an instance of it."""
 
@@ -183,13 +189,21 @@ class Ref:
             elif catalog.is_tensorflow and not self.present:
                 self.absent = 0  # Other code adds attributes, so only the loss of a known one is certain.
             self.absent |= parent.absent
+        self.shown = short(path)
+        # On every release, and with nothing to be said of merely naming it.
+        self.is_plain: bool = not (
+            self.absent
+            or self.on_instance
+            or self.name in VERSION_ATTRIBUTES
+            or (parent and (parent.name in VERSION_ATTRIBUTES or _has_rule_on_name(parent.canonical)))
+            or _has_rule_on_name(self.canonical)
+        )
+        self.harmless_calls: set[tuple[object, ...]] = (
+            set()
+        )  # by their count of positionals and their keywords
 
     def __repr__(self) -> str:
         return f"<Ref {self.path}>"
-
-    @property
-    def shown(self) -> str:
-        return short(self.path)
 
     def view(self, mask: int) -> int:
         """A mask from the history. Code that imports tf_keras has it, whatever ``tf.keras`` is."""
@@ -300,6 +314,7 @@ class Ref:
                     if rule.inherited and not any(map(self.inherits, rule.exempt)):
                         yield rule, releases
 
+    @functools.lru_cache(maxsize=None)  # noqa: B019 - a catalog keeps its Refs anyway
     def name_rule(self) -> tuple[_rules.Renamed | _rules.Removed | None, str]:
         """The rule that says where it went, and its own name in that rule's terms."""
         if self.catalog.is_tensorflow:

@@ -37,6 +37,7 @@ class Checked(NamedTuple):
     failing: int  # releases, in both Keras modes, on which it has an error
     doubtful: int  # and those on which it has a warning
     mode: Mode
+    faulted: frozenset[str]  # what its problems are about
     needs_legacy: bool
     legacy_mends: list[bool]  # for each finding, whether tfcompat.legacy would mend it
 
@@ -157,7 +158,12 @@ class Examination:
         first_graph_use = next((row for row in rows if row[2] == kinds.GRAPH_MODE), None)
         rows = [row for row in rows if row[2] != kinds.GRAPH_MODE or row is first_graph_use]
         return Checked(
-            [row[0] for row in rows], *self._affected(), self.mode, needs_legacy, [row[1] for row in rows]
+            [row[0] for row in rows],
+            *self._affected(),
+            self.mode,
+            self.analysis.faulted(),
+            needs_legacy,
+            [row[1] for row in rows],
         )
 
     def _affected(self) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from typing import Any, Callable
 from . import _guards, _idioms, _keras_usage
 from ._arguments import dict_keys
 from ._callees import visit_call
-from ._catalog import Ref
+from ._catalog import VERSION_ATTRIBUTES, Ref, is_under
 from ._flow import ANY_ERROR, ATTRIBUTE_ERROR, Branch, Flow, Outcome, missing
 from ._problems import MISSING_NAME, Chain, Problem
 from ._values import (
@@ -148,7 +148,7 @@ class Expressions(Flow):
             unknown = live & ~sum(known)
             is_guard = self.probes != probes or any(type(thing) is Constant for _, thing in tested or ())
             return Outcome(true | unknown, live & ~true, unknown if is_guard else 0), value
-        return Outcome(live, live, live if _guards.LOOKS_LIKE_GUARD.search(self.text_of(node)) else 0), value
+        return Outcome(live, live, live if _guards.looks_like_guard(self.text_of(node)) else 0), value
 
     def _short_circuit(self, node: ast.BoolOp) -> tuple[Outcome, Value]:
         live, sure = self.live, self.sure
@@ -190,8 +190,8 @@ class Expressions(Flow):
         if kind is ast.Constant:
             return ((self.live, NONE if node.value is None else Constant(node.value)),)  # type: ignore[attr-defined]
         probes = self.probes
-        value = self.dotted(node, True)[0] if kind is ast.Attribute else self.expression(node)  # type: ignore[arg-type]
-        if value is not None and self.probes == probes:
+        value = self.dotted(node)[0] if kind is ast.Attribute else self.expression(node)  # type: ignore[arg-type]
+        if self.probes == probes and (value is not None or not (kind is ast.Dict or _calls_dict(node))):
             return value
         if self.probes != probes and not any(
             type(thing) in (Ref, Foreign, Function) for _, thing in value or ()
@@ -223,7 +223,7 @@ class Expressions(Flow):
                 self.probes += 1
             elif kind is Starred:
                 return self._load_starred(node, thing, releases)  # type: ignore[arg-type]
-            elif kind is Ref and thing.name in _guards.VERSION_ATTRIBUTES:
+            elif kind is Ref and thing.name in VERSION_ATTRIBUTES:
                 self.probes += 1
         return value
 
@@ -252,13 +252,13 @@ class Expressions(Flow):
         return merge(tuple(each for each in found if each[0]), restrict(below, rest))
 
     def _attribute(self, node: ast.Attribute) -> Value:
-        value, chains = self.dotted(node, False)
+        value, chains = self.dotted(node)
         if chains:
             _keras_usage.judge_reference(self, chains)
         return value
 
-    def dotted(self, node: ast.Attribute, kept: bool) -> tuple[Value, list[tuple[int, Chain]] | None]:
-        """The value of ``a.b.c``, and the API names that it spells."""
+    def dotted(self, node: ast.Attribute) -> tuple[Value, list[tuple[int, Chain]] | None]:
+        """The value of ``a.b.c``, and the API names that it spells, unless they are all plain."""
         base: Any = node.value
         nodes: list[Any] = [node]
         while type(base) is ast.Attribute:
@@ -266,9 +266,15 @@ class Expressions(Flow):
             base = base.value
         value = self._name(base) if type(base) is ast.Name else self.expression(base)
         if not value:
-            if self.imports_api:
+            if self.imports_api and (nodes[-1].attr == "value" or "_" in node.attr):
                 _keras_usage.judge_unresolved(self, nodes)
             return None, None
+        if len(value) == 1 and type(value[0][1]) is Ref and not self.catchers:
+            releases, ref = value[0]
+            for step in reversed(nodes):
+                ref = ref.attr(step.attr)
+            if ref.is_plain and not (self.patched and is_under(ref.path, *self.patched)):
+                return ((releases, ref),), None
         nodes.append(base)
         nodes.reverse()
         chains: list[tuple[int, Chain]] = []
@@ -345,7 +351,7 @@ class Expressions(Flow):
                 found.append((releases, []))
                 return None
             refs.append(ref)
-            self.probes += ref.name in _guards.VERSION_ATTRIBUTES
+            self.probes += ref.name in VERSION_ATTRIBUTES
             held = _keras_usage.held_by(ref) if ref.on_instance else None
             if held is not None:
                 return (
@@ -383,6 +389,10 @@ class Expressions(Flow):
         follower.name, follower.quiet = chain, True
         problem.fails &= ~imported
         return [problem, follower]
+
+
+def _calls_dict(node: Any) -> bool:
+    return type(node) is ast.Call and type(node.func) is ast.Name and node.func.id == "dict"
 
 
 def _dict_value(node: ast.expr, live: int) -> Value:

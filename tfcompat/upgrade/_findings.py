@@ -14,9 +14,10 @@ from . import _problems as kinds
 from ._analysis import Verdict, rule_id
 from ._arguments import Call, literal
 from ._call_remedies import old_spelling
-from ._catalog import Ref, highest
+from ._catalog import Ref, highest, is_under
 from ._problems import Chain, Problem, imported_members
 from ._remedies import Remedies
+from ._successors import PRIVATE_KERAS
 
 _EITHER = re.compile(r"\{([^|{}]*)\|([^|{}]*)\}")
 _ASK = "pass --from to say which release the code was written for"
@@ -150,6 +151,8 @@ def _name_advice(problem: Problem, ref: Ref, remedies: Remedies) -> str:
 def _without_successor(ref: Ref, target: int) -> str:
     catalog = ref.catalog
     later = ref.present & -target
+    if is_under(ref.path, PRIVATE_KERAS):
+        return "this is a private copy of Keras: take this name, and the others too, from `tf.keras`"
     if catalog.is_tensorflow and target & ~catalog.keras_2 and ref.present & target << 1:
         return "tf-keras has it: install that, and set TF_USE_LEGACY_KERAS=1"
     if later and not ref.on_instance:

@@ -35,6 +35,7 @@ class Survey(NamedTuple):
     )
     packages: frozenset[str]
     has_problems: bool
+    faulted: frozenset[str]
 
 
 class Plan(NamedTuple):
@@ -74,6 +75,7 @@ def survey(source: Source, settings: Settings, mode: Mode) -> Survey:
         bool(needing),
         frozenset(imported_packages(source.tree)),
         bool(examination.analysis.problems),
+        examination.analysis.faulted(),
     )
 
 

@@ -82,6 +82,7 @@ class Flow:
         ] = {}  # uses of names bound to something missing
         self.broken_imports: dict[str, int] = {}
         self.makes_graph = False
+        self.has_symbolic = False
         self.selects_keras_2 = False
         self.enables_eager = False
         self.enables_legacy = False

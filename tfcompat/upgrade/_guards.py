@@ -29,11 +29,11 @@ from ._values import (
 if TYPE_CHECKING:
     from tfcompat._history import Release
 
-VERSION_ATTRIBUTES = frozenset({"__version__", "VERSION", "version"})
 
 # A condition that cannot be worked out, but reads like a test of the installation.
-LOOKS_LIKE_GUARD = re.compile(
-    rb"(?i)(?:tf|tensorflow|keras)_?(?:v?[123]|ver|major|minor|api|new|old|legacy|is_|at_?least|g[te]|l[te](?![a-z]))"
+_GUARD_WORDS = re.compile(rb"tf|tensorflow|keras|contrib|version|backend|eagerly|v[12]|find_spec")
+_GUARD = re.compile(
+    rb"(?:tf|tensorflow|keras)_?(?:v?[123]|ver|major|minor|api|new|old|legacy|is_|at_?least|g[te]|l[te](?![a-z]))"
     rb"|(?:is|has|have|use|using|new|old|legacy|with)_?(?:tf|tensorflow|keras|contrib|v[12](?![a-z0-9]))"
     rb"|(?:tf|tensorflow|keras|contrib)\w*(?:available|enabled|version|backend)"
     rb"|__version__|(?:loose|strict|parse_?|check_?|compare_?)version|version\.parse|backend\(\)|multi_backend"
@@ -92,6 +92,11 @@ def _matches(version: str, specifier: str) -> bool:
     from packaging.specifiers import SpecifierSet
 
     return SpecifierSet(specifier).contains(version, prereleases=True)
+
+
+def looks_like_guard(text: bytes) -> bool:
+    text = text.lower()
+    return bool(_GUARD_WORDS.search(text) and _GUARD.search(text))
 
 
 def gate_name(thing: Any) -> str | None:

@@ -83,10 +83,6 @@ def is_object(value: Value) -> bool:
     )
 
 
-def is_module(value: Value) -> bool:
-    return any(type(thing) is Ref and thing.kind("module") for _, thing in value or ())
-
-
 def instance_of(annotation: Value) -> Value:
     cls = only(annotation)
     return ((-1, cls.kin()),) if type(cls) is Ref and cls.kind("class") else None

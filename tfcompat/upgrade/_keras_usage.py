@@ -89,15 +89,24 @@ def after_api_call(
         if role:
             _note_role(walk, call, role, problems)
         if role == "input":
+            walk.has_symbolic = True
             return ((releases, Symbolic(ref)),)
-        symbolic = next((value for value in arguments if value and type(only(value)) is Symbolic), None)
+        symbolic = walk.has_symbolic and _first_symbolic(arguments)
         if symbolic and not ref.kind("class"):
             return _pass_symbolic(call, symbolic, problems)
     for problem in problems:
         if isinstance(problem.rule, RejectedCall) and problem.certain:
             releases &= ~problem.fails  # There is no result to find further fault with.
+    return result_of(ref, releases)
+
+
+def result_of(ref: Ref, releases: int) -> Value:
     result = _result(ref)
     return result and ((releases, result),)
+
+
+def has_role(ref: Ref) -> bool:
+    return bool(_role(ref))
 
 
 @functools.lru_cache(maxsize=None)
@@ -163,8 +172,12 @@ def _pass_symbolic(call: Call, symbolic: Value, problems: list[Problem]) -> Valu
     return symbolic
 
 
+def _first_symbolic(arguments: list[Value]) -> Value:
+    return next((value for value in arguments if value and type(only(value)) is Symbolic), None)
+
+
 def call_own_layer(instance: Instance, arguments: list[Value]) -> Value:
-    symbolic = next((value for value in arguments if value and type(only(value)) is Symbolic), None)
+    symbolic = _first_symbolic(arguments)
     return symbolic if symbolic and _extends(instance.of, usage.LAYER) else None
 
 

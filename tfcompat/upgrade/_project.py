@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from typing import Callable, Iterator, Sequence, TypeVar
+from typing import Callable, Iterable, Iterator, Sequence, TypeVar
 
+from ._catalog import is_under
 from ._checking import Checked, Mode, check_one, in_order
 from ._files import find_files
 from ._findings import Finding
@@ -12,6 +13,7 @@ from ._fixing import LEGACY, Fixed, Plan, Survey, decide, fix_one, survey, wants
 from ._legacy_call import imported_modules, loads_tensorflow, may_load_tensorflow
 from ._settings import Settings
 from ._source import Source, Unreadable, read_source
+from ._workers import map_in_order
 
 _Result = TypeVar("_Result")
 
@@ -36,23 +38,24 @@ class Project:
     def _each(
         self, files: Sequence[str], work: Callable[[Source, str], _Result]
     ) -> Iterator[tuple[str, _Result]]:
-        for done, path in enumerate(files):
-            self.progress(done, len(files))
+        def attempt(path: str) -> tuple[list[str], list[_Result]]:
             try:
                 source = read_source(path)
-                for cause in source.skipped:
-                    self.refuse(path, cause)
-                result = work(source, path)
+                return source.skipped, [work(source, path)]
             except Unreadable as error:
-                self.refuse(path, str(error))
-            else:
-                yield path, result
-        self.progress(len(files), len(files))
+                return [str(error)], []
+
+        for done, (causes, results) in enumerate(map_in_order(attempt, files)):
+            self.progress(done + 1, len(files))
+            for cause in causes:
+                self.refuse(files[done], cause)
+            for result in results:
+                yield files[done], result
 
     def _mode(self, path: str) -> Mode:
         return self.modes.get(path, Mode())
 
-    def _spread(self, own: dict[str, Mode], has_problems: Callable[[str], bool]) -> list[str]:
+    def _spread(self, own: dict[str, Mode], faulted: Callable[[str], Iterable[str]]) -> list[str]:
         """Share what files turn on for the whole process. Returns those that must be read again."""
         switches = {path: mode._replace(patched=frozenset()) for path, mode in own.items()}
         self.modes = dict(switches)
@@ -63,8 +66,9 @@ class Project:
         paths = (path for mode in own.values() for path in mode.patched)
         patched = frozenset(path for path in paths if catalog.find(path).absent)
         again = []
-        for path, mode in own.items():
-            if self.modes[path] != switches[path] or (patched - mode.patched and has_problems(path)):
+        for path in own:
+            is_patched = patched and any(is_under(name, *patched) for name in faulted(path))
+            if self.modes[path] != switches[path] or is_patched:
                 again.append(path)
             self.modes[path] = self.modes[path]._replace(patched=patched)
         return again
@@ -102,7 +106,7 @@ class Project:
 
         results = dict(self._each(self.files, work))
         own = {path: each[0].mode for path, each in results.items()}
-        again = self._spread(own, lambda path: any(each.failing or each.doubtful for each in results[path]))
+        again = self._spread(own, lambda path: results[path][0].faulted)
         results.update(self._each(again, work))
         return list(results.values())
 
@@ -112,7 +116,7 @@ class Project:
 
         surveys = dict(self._each(self.files, look))
         own = {path: each.mode for path, each in surveys.items()}
-        surveys.update(self._each(self._spread(own, lambda path: surveys[path].has_problems), look))
+        surveys.update(self._each(self._spread(own, lambda path: surveys[path].faulted), look))
         plan = decide(surveys.values(), self.settings)
 
         loading = {
@@ -133,19 +137,20 @@ class Project:
         }
 
         def work(source: Source, path: str) -> Fixed:
-            result = fix_one(
+            return fix_one(
                 source, path, self.settings, self._mode(path), plan, harmless if path in called else None
             )
-            if result.data is None:
-                return result
-            try:
-                write(path, result.data)
-            except OSError as error:
-                raise Unreadable(f"not written: {error.strerror or error}") from None
-            return result._replace(data=True)
 
         chosen = [path for path, each in surveys.items() if each.has_problems or plan.action == LEGACY]
-        return plan, dict(self._each(chosen, work))
+        results = {}
+        for path, result in self._each(chosen, work):
+            try:
+                if result.data is not None:
+                    write(path, result.data)
+                results[path] = result._replace(data=result.data is not None)
+            except OSError as error:
+                self.refuse(path, f"not written: {error.strerror or error}")
+        return plan, results
 
 
 def findings_of(results: list[list[Checked]]) -> list[Finding]:

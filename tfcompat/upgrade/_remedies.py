@@ -277,6 +277,7 @@ class Remedies:
         return any(graph_mode.is_only_in_legacy(each.canonical) for each in provided) and not find_successor()
 
 
+@functools.lru_cache(maxsize=None)
 def _is_provided(ref: Ref) -> bool:
     """Whether TensorFlow 1.15 may have it, and tfcompat.legacy has it too."""
     return not ref.absent & highest(ref.catalog.tf_1) and (

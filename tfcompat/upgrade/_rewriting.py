@@ -50,6 +50,13 @@ class Rewrite:
                     raise Unsafe
                 argument.name = name
 
+    def convert(self, name: str, parameters: Sequence[str], template: str) -> None:
+        by_position = dict(zip(parameters, self.arguments[: len(self.call.positionals)]))
+        argument = self._named(name) or by_position.get(name)
+        if argument is None or argument.template != "{}":
+            raise Unsafe
+        argument.template = template
+
     def add(self, name: str, value: Any) -> None:
         if self.call.opaque or self.call.starred:
             raise Unsafe
@@ -122,7 +129,8 @@ class Rewrite:
                 return False
             rival.dropped = True
         argument.name = rule.new
-        argument.template = rule.convert.template if rule.convert else "{}"
+        if rule.convert:
+            argument.template = rule.convert.template.format(argument.template)
         return True
 
     def refused_by(self, shape: Shape | None) -> set[str | None]:
@@ -167,7 +175,7 @@ def _respell(source: Source, argument: _Argument, start: int, end: int) -> list[
     edits = []
     opening = ""
     if argument.written is None:
-        opening = f"{argument.name}="
+        opening = f"{argument.name}=" if argument.name else ""
     else:
         name_end = start + len(argument.written.encode())
         edits.append(Edit(start, name_end, argument.name or ""))
@@ -181,5 +189,7 @@ def _respell(source: Source, argument: _Argument, start: int, end: int) -> list[
     is_bracketed = (start, end) != source.span(argument.value)
     if not is_bracketed and needs_brackets(argument.template, source.text(argument.value)):
         before, after = before + "(", ")" + after
+    elif is_bracketed and before == "(" and after.endswith(")"):  # `(3)` becomes `(3,)`.
+        before, after, end = "", after[:-1], source.span(argument.value)[1]
     pieces = [Edit(start, start, opening + before), Edit(end, end, after)]
     return edits + [piece for piece in pieces if piece.text]

@@ -8,6 +8,7 @@ import re
 from typing import Any, Callable, Sequence
 
 from . import _idioms, _keras_usage
+from ._catalog import Ref
 from ._expressions import Expressions, parameters_of
 from ._flow import ANY_ERROR, Branch, Catcher, missing
 from ._problems import MISSING_MODULE, MISSING_NAME, VERSION_CHECK, Imported, Problem
@@ -144,7 +145,7 @@ class Walker(Expressions):
     def assign(self, target: Any, value: Value) -> None:
         kind = type(target)
         if kind is ast.Name:
-            if value and _idioms.is_module(value):
+            if value and type(value[0][1]) is Ref and value[0][1].kind("module"):
                 self.module_names[target.id] = None
             self.bind(target.id, value)
         elif kind is ast.Attribute:

@@ -10,8 +10,9 @@ from typing import Iterator, NamedTuple
 import tfcompat
 from tfcompat._rules import ChangedMeaning, Renamed
 
-from ._catalog import Ref, highest, is_under
+from ._catalog import KERAS_ROOTS, Ref, highest, is_under
 
+PRIVATE_KERAS = "tensorflow.python.keras"
 _PRIVATE = re.compile(r"\._(?!_)|\.src\b|^tensorflow\.(?:python|core|compiler|tools)\b")
 
 
@@ -25,6 +26,10 @@ def written_for(ref: Ref, origin: int, target: int) -> int:
     earlier = ref.present & (target - 1)
     before_origin = earlier & (highest(origin) - 1)
     return highest(earlier & origin or before_origin or earlier)
+
+
+def is_keras(path: str) -> bool:
+    return is_under(path, *KERAS_ROOTS)
 
 
 def is_private(path: str) -> bool:
@@ -92,7 +97,9 @@ def _by_history(ref: Ref, old: int, target: int) -> Iterator[str]:
     found = api.moved_to(ref.path, old, target)
     if not found and is_inner:
         found = api.moved_to(ref.path, old, target, internal=True)
-    for path in found:
+    if is_under(ref.path, PRIVATE_KERAS) and ref.symbol.bases:
+        return  # The public class would not work together with the private copy's other classes.
+    for path in sorted(found, key=lambda path: is_keras(path) and not catalog.find(path).present & old):
         if not is_private(path) or (
             is_under(ref.path, "tensorflow.python") and is_under(path, "tensorflow.python")
         ):

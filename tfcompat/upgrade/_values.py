@@ -114,6 +114,8 @@ class Instance(NamedTuple):
 def restrict(value: Value, mask: int) -> tuple[tuple[int, Any], ...]:
     if value is None:
         return ((mask, None),) if mask else ()
+    if len(value) == 1 and value[0][0] & mask == value[0][0] != 0:
+        return value
     return tuple((releases & mask, thing) for releases, thing in value if releases & mask)
 
 
