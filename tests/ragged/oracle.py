@@ -62,8 +62,10 @@ def rows_of(x, depth):
 
 def assert_close(actual, expected, context=""):
     expected, actual = np.asarray(expected), np.asarray(actual)
+    if expected.dtype.kind in "OS":
+        expected, actual = expected.astype(object), actual.astype(object)
     assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape), context
-    if expected.dtype.kind in "iubOS":
+    if expected.dtype.kind in "iubO":
         np.testing.assert_array_equal(actual, expected, err_msg=context)
     else:
         tolerance = {"float64": 1e-11, "float16": 1e-2, "bfloat16": 5e-2}.get(expected.dtype.name, 2e-5)

@@ -11,6 +11,8 @@ from tests.ragged.oracle import (
     assert_close,
     assert_rows,
     dense,
+    gradient,
+    gradient_by_rows,
     is_ragged,
     make,
     np,
@@ -194,6 +196,13 @@ def test_a_dense_operand_beside_a_ragged_one():
     assert ragged.repeat(rows, constant([[0, 2], [1, 0]])).numpy().tolist() == [3, 3, 2]
     expected = tf.nn.softmax_cross_entropy_with_logits(square, square)
     assert_close(ragged.softmax_cross_entropy_with_logits(square, rows), expected)
+
+
+def test_clip_by_norm_at_zero_and_without_a_limit():
+    x = make([[0, 0], [3, 4], [0.5]])
+    assert ragged.clip_by_norm(x, INF, 1).to_list() == x.to_list()
+    expected = gradient_by_rows(lambda row: tf.clip_by_norm(row, 1.0), x)
+    assert_close(gradient(lambda x: ragged.clip_by_norm(x, 1.0, 1), x), expected)
 
 
 def test_unstack_into_rows():

@@ -89,7 +89,7 @@ class TestEnabled:
     def test_in_a_function_and_a_graph(self):
         def compute(x):
             return (
-                tf.reduce_max(x, -1) if IS_TF1 else tf.cast(tf.argmax(tf.roll(x, 1, 1), axis=-1), tf.float32)
+                v1.reduce_max(x, -1) if IS_TF1 else tf.cast(tf.argmax(tf.roll(x, 1, 1), axis=-1), tf.float32)
             )
 
         expected = [-INF, 3] if IS_TF1 else [0, 0]
@@ -162,7 +162,7 @@ class TestEnabled:
 @pytest.mark.parametrize("axis", [None, 0, 1, 2, 3, [0, 2], [1, 2], [1, 3]], ids=str)
 def test_replaced_reductions_keep_tensorflows_shapes(axis):
     x = random_rows([2, 0, 3, 1], inner=(2,), outer=[3, 0, 1], ties=True)
-    # TensorFlow keeps no dimensions on 1.15, and later one too many of a tensor like this if there is no axis.
+    # TensorFlow has no keepdims on 1.15. Later, with no axis, it keeps one too many of a tensor like this.
     for keepdims in [False] if IS_TF1 or axis is None else [False, True]:
         theirs, ours = (op(x, axis, keepdims) for op in (tf.reduce_sum, ragged.reduce_sum))
         assert getattr(ours, "ragged_rank", 0) == getattr(theirs, "ragged_rank", 0)
@@ -194,4 +194,7 @@ def test_ops_without_a_hook_are_named():
         ragged.enable().undo()
     messages = [str(warning.message) for warning in caught if warning.category is RuntimeWarning]
     assert len(messages) == IS_TF1
-    assert all("argmax, argmin" in message and "tfcompat.ragged.argmax" in message for message in messages)
+    assert all(
+        "argmin, argsort, boolean_mask" in message and "tfcompat.ragged.argmax" in message
+        for message in messages
+    )

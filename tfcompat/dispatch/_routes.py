@@ -226,6 +226,7 @@ def add(entries: Sequence[Entry], *, replace: bool, document: bool) -> Registrat
                 entry.refuse_conflicts()
         _warn_if_convertible(entries)
         for entry in entries:
+            entry.route = route_of(entry.override.op)  # An earlier entry may have been the op's first.
             entry.route.update((entry, *entry.route.entries))
             if document:
                 _add_note(entry)

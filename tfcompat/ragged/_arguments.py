@@ -15,6 +15,7 @@ from tfcompat._autograph import run_unconverted
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
+IS_TF1 = tf.__version__.startswith("1.")
 RAGGED_TYPES = (tf.RaggedTensor, ragged_v1.RaggedTensorValue)
 
 
@@ -31,7 +32,7 @@ def kernel(dense_op: Callable[..., Any]) -> Callable[[Kernel], Kernel]:
                 return dense_op(*args, **kwargs)
             name = args[name_position] if name_position < len(args) else kwargs.get("name")
             with tf.name_scope(name or f"ragged_{function.__name__}"):
-                return function(*map(_from_value, args), **{k: _from_value(v) for k, v in kwargs.items()})
+                return function(*map(from_value, args), **{k: from_value(v) for k, v in kwargs.items()})
 
         call.__module__ = "tfcompat.ragged"
         return cast(Kernel, call)
@@ -39,7 +40,7 @@ def kernel(dense_op: Callable[..., Any]) -> Callable[[Kernel], Kernel]:
     return decorate
 
 
-def _from_value(value: Any) -> Any:
+def from_value(value: Any) -> Any:
     if isinstance(value, ragged_v1.RaggedTensorValue):
         return tf.RaggedTensor.from_nested_row_splits(value.flat_values, value.nested_row_splits)
     return value

@@ -124,9 +124,10 @@ def enable(*, document: bool = False) -> Registration:
         pairs = [(v1.nn.softmax_cross_entropy_with_logits_v2, cross_entropy)]
         missing = []
         for kernel, new, old in _ops():
-            # The v1 reductions only call the v2 ones, and 1.15 gives them no hook of their own.
             pairs += [(new, kernel)] if old is new else [(new, kernel), (old, kernel)]
-            missing += [] if can_override(new) else [kernel.__name__]
+            # The v1 reductions only call the v2 ones, so they need no hook of their own.
+            if not (can_override(new) and (can_override(old) or kernel.__name__.startswith("reduce_"))):
+                missing.append(kernel.__name__)
         if missing:
             warnings.warn(
                 f"TensorFlow {v2.__version__} has no dispatch hook in {', '.join(sorted(missing))}. For "

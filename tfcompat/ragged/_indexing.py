@@ -6,9 +6,7 @@ from typing import Any
 
 import tensorflow.compat.v2 as tf
 
-from tfcompat.ragged._arguments import is_ragged
-
-_RAGGED_GATHER_HAS_GRADIENT = not tf.__version__.startswith("1.")
+from tfcompat.ragged._arguments import IS_TF1, is_ragged
 
 
 def lengths_of(splits: Any) -> Any:
@@ -71,7 +69,7 @@ def take(x: Any, indices: Any) -> Any:
 
 def take_runs(values: Any, splits: Any, indices: Any) -> Any:
     """The runs with these ``indices``, end to end, when ``splits`` cuts the dense ``values`` into runs."""
-    if not _RAGGED_GATHER_HAS_GRADIENT or values.shape.rank is None:
+    if IS_TF1 or values.shape.rank is None:  # RaggedGather is faster, but has no gradient on 1.15.
         return take(values, ranges(tf.gather(splits, indices), tf.gather(lengths_of(splits), indices)))
     # The gradient of a reshape is dense.
     dense = tf.reshape(values, tf.shape(values))

@@ -14,7 +14,16 @@ import tensorflow.compat.v2 as tf
 
 from tfcompat.dispatch import _routes, can_override
 from tfcompat.dispatch._signature_check import parameters_of
-from tfcompat.ragged._arguments import checked, is_ragged, resolve_axis, same_rows, static_integers
+from tfcompat.ragged._arguments import (
+    IS_TF1,
+    RAGGED_TYPES,
+    checked,
+    from_value,
+    is_ragged,
+    resolve_axis,
+    same_rows,
+    static_integers,
+)
 from tfcompat.ragged._reductions import reduce_max, reduce_min
 
 _OUT_OF_RANGE = "An index is out of range for its row of the ragged tensor."
@@ -28,7 +37,7 @@ def _flat(x: Any) -> Any:
 
 
 def _indices(value: Any) -> Any:
-    return value if is_ragged(value) else tf.convert_to_tensor(value)
+    return from_value(value) if isinstance(value, RAGGED_TYPES) else tf.convert_to_tensor(value)
 
 
 def _checked_indices(indices: Any, fit: Any) -> Any:
@@ -121,6 +130,6 @@ def entries() -> list[_routes.Entry]:
             (tf.math.unsorted_segment_mean, tf.math.unsorted_segment_sqrt_n), segments_may_be_empty
         ),
     }
-    if tf.__version__.startswith("1."):
+    if IS_TF1:
         mends[tf.one_hot] = one_hot_on_the_named_axis
     return [_entry(op, mend) for op, mend in mends.items() if can_override(op)]

@@ -275,7 +275,9 @@ def transpose(a: Any, perm: Any = None, conjugate: bool = False, name: str | Non
         )
     dense = [axis - depth for axis in perm[depth:]]
     lifted = dense.index(0)
-    values = tf.transpose(a.flat_values, [0, *(axis for axis in dense if axis)], conjugate=conjugate)
+    values = tf.transpose(a.flat_values, [0, *(axis for axis in dense if axis)])
+    if conjugate and values.dtype.is_complex:  # Done apart: a conjugate transpose of a vector aborts 1.15.
+        values = tf.math.conj(values)
     if not lifted:
         return a.with_flat_values(values)
 

@@ -7,7 +7,7 @@ from typing import Any, Callable
 
 import tensorflow.compat.v2 as tf
 
-from tfcompat.ragged._arguments import kernel, resolve_axes
+from tfcompat.ragged._arguments import IS_TF1, kernel, resolve_axes
 from tfcompat.ragged._blocks import highest, lowest
 from tfcompat.ragged._lines import Lines
 
@@ -15,6 +15,31 @@ from tfcompat.ragged._lines import Lines
 def _reduce(op: Callable[..., Any], x: Any, axis: Any, keepdims: Any, fill: Any = None) -> Any:
     lines = Lines(x, axis)
     return lines.assemble(lines.reduce(lambda block, axes: op(block, axes, keepdims=True), fill), keepdims)
+
+
+def _extreme(op: Callable[..., Any], lines: Lines, values: Any, fill: Any) -> Any:
+    found = lines.reduce(lambda block, axes: op(block, axes, keepdims=True), fill, values)
+    if IS_TF1 and values.dtype.is_floating:
+        # There the dense op passes over NaN, unless that is the only value.
+        found = tf.where(tf.equal(lines.count(found), 1), lines.sum(values), found)
+    return found
+
+
+def square_root(x: Any) -> Any:
+    """Taken in float64, because on TensorFlow 1.15 that of a float32 inf is NaN in all but tiny tensors."""
+    return tf.cast(tf.sqrt(tf.cast(x, tf.float64)), x.dtype)
+
+
+def _squares(values: Any) -> Any:
+    return tf.math.real(tf.math.conj(values) * values) if values.dtype.is_complex else values * values
+
+
+def sum_of_squares(lines: Lines) -> Any:
+    return lines.sum(_squares(lines.values))
+
+
+def _euclidean(lines: Lines) -> Any:
+    return tf.cast(square_root(sum_of_squares(lines)), lines.values.dtype)
 
 
 @kernel(tf.math.reduce_sum)
@@ -26,13 +51,19 @@ def reduce_sum(input_tensor: Any, axis: Any = None, keepdims: bool = False, name
 @kernel(tf.math.reduce_max)
 def reduce_max(input_tensor: Any, axis: Any = None, keepdims: bool = False, name: str | None = None) -> Any:
     """``tf.reduce_max``. An empty row gives -inf, or the least integer."""
-    return _reduce(tf.math.reduce_max, input_tensor, axis, keepdims, lowest(input_tensor.dtype))
+    lines = Lines(input_tensor, axis)
+    return lines.assemble(
+        _extreme(tf.math.reduce_max, lines, lines.values, lowest(input_tensor.dtype)), keepdims
+    )
 
 
 @kernel(tf.math.reduce_min)
 def reduce_min(input_tensor: Any, axis: Any = None, keepdims: bool = False, name: str | None = None) -> Any:
     """``tf.reduce_min``. An empty row gives inf, or the greatest integer."""
-    return _reduce(tf.math.reduce_min, input_tensor, axis, keepdims, highest(input_tensor.dtype))
+    lines = Lines(input_tensor, axis)
+    return lines.assemble(
+        _extreme(tf.math.reduce_min, lines, lines.values, highest(input_tensor.dtype)), keepdims
+    )
 
 
 @kernel(tf.math.reduce_logsumexp)
@@ -48,7 +79,8 @@ def reduce_euclidean_norm(
     input_tensor: Any, axis: Any = None, keepdims: bool = False, name: str | None = None
 ) -> Any:
     """``tf.math.reduce_euclidean_norm``. An empty row gives 0."""
-    return _reduce(tf.math.reduce_euclidean_norm, input_tensor, axis, keepdims)
+    lines = Lines(input_tensor, axis)
+    return lines.assemble(_euclidean(lines), keepdims)
 
 
 @kernel(tf.math.count_nonzero)
@@ -76,8 +108,8 @@ def reduce_mean(input_tensor: Any, axis: Any = None, keepdims: bool = False, nam
     """``tf.reduce_mean``. Integers give a truncated integer. An empty row gives NaN, or the integer 0."""
     lines = Lines(input_tensor, axis)
     if input_tensor.dtype.is_integer:
-        total = lines.sum(tf.cast(lines.values, tf.int64))
-        mean = tf.truncatediv(total, tf.maximum(lines.count(total), 1))
+        total = lines.sum(lines.values if input_tensor.dtype.size == 8 else tf.cast(lines.values, tf.int64))
+        mean = tf.truncatediv(total, tf.cast(tf.maximum(lines.count(total), 1), total.dtype))
     else:
         mean = _mean(lines, _widen(lines.values))
     return lines.assemble(tf.cast(mean, input_tensor.dtype), keepdims)
@@ -89,9 +121,8 @@ def _spread_about_mean(x: Any, axis: Any, keepdims: Any, *, root: bool) -> Any:
     lines = Lines(x, axis)
     values = _widen(lines.values)
     deviations = values - lines.spread(_mean(lines, values))
-    squares = tf.math.real(tf.math.conj(deviations) * deviations)
-    variance = _mean(lines, squares)
-    return lines.assemble(tf.cast(tf.sqrt(variance) if root else variance, x.dtype.real_dtype), keepdims)
+    variance = _mean(lines, _squares(deviations))
+    return lines.assemble(tf.cast(square_root(variance) if root else variance, x.dtype.real_dtype), keepdims)
 
 
 @kernel(tf.math.reduce_variance)
@@ -120,23 +151,20 @@ def norm(
     axes = [] if axis is None else resolve_axes(tensor, axis)
     if axis is not None and len(axes) not in (1, 2):
         raise ValueError(f"axis must be None, an integer or a pair of integers, not {axis!r}.")
-    if len(axes) == 2 and min(axes) < tensor.ragged_rank:
-        if ord not in ("fro", "euclidean"):
-            raise ValueError(
-                f"The matrix norm ord={ord!r} is not defined for axis={axis!r}, where the rows of the matrix "
-                "differ in length. Use ord='fro', or to_tensor() to pad them with zeros."
-            )
-        ord = "euclidean"
-        if max(axes) > tensor.ragged_rank:
-            return reduce_euclidean_norm(tensor, axes, keepdims)
+    if len(axes) == 2 and min(axes) < tensor.ragged_rank and ord not in ("fro", "euclidean"):
+        raise ValueError(
+            f"The matrix norm ord={ord!r} is not defined for axis={axis!r}, where the rows of the matrix "
+            "differ in length. Use ord='fro', or to_tensor() to pad them with zeros."
+        )
+    lines = Lines(tensor, axis)
+    is_matrix = len(axes) == 2
+    if ord == "euclidean" or ord == ("fro" if is_matrix else 2):
+        return lines.assemble(_euclidean(lines), keepdims)
+    if ord == math.inf and not is_matrix:
+        greatest = _extreme(tf.math.reduce_max, lines, tf.abs(lines.values), lowest(tensor.dtype.real_dtype))
+        return lines.assemble(tf.cast(greatest, tensor.dtype), keepdims)
 
     def dense_norm(block: Any, block_axes: list[int]) -> Any:
-        return tf.norm(
-            block, ord, tuple(block_axes) if len(block_axes) == 2 else block_axes[0], keepdims=True
-        )
+        return tf.norm(block, ord, tuple(block_axes) if is_matrix else block_axes[0], keepdims=True)
 
-    lines = Lines(tensor, axis)
-    norms = lines.reduce(dense_norm)
-    if ord == math.inf:
-        norms = tf.where(tf.equal(lines.count(norms), 0), tf.constant(-math.inf, norms.dtype), norms)
-    return lines.assemble(norms, keepdims)
+    return lines.assemble(lines.reduce(dense_norm), keepdims)

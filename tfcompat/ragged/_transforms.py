@@ -18,6 +18,7 @@ from tfcompat.ragged._arguments import (
     with_ragged_rank,
 )
 from tfcompat.ragged._lines import Lines
+from tfcompat.ragged._reductions import square_root, sum_of_squares
 
 
 def _scan(op: Callable[..., Any], x: Any, axis: Any, exclusive: bool, reverse: bool, identity: Any) -> Any:
@@ -86,17 +87,24 @@ def l2_normalize(
     x: Any, axis: Any = None, epsilon: Any = 1e-12, name: str | None = None, dim: Any = None
 ) -> Any:
     """``tf.math.l2_normalize``. ``dim`` is an old name of ``axis``."""
-    epsilon = scalar(epsilon, "epsilon")
     lines = Lines(x, one_spelling("axis", axis, "dim", dim))
-    return lines.restore(lines.transform(lambda block, axes: tf.math.l2_normalize(block, axes, epsilon)))
+    norms = square_root(tf.maximum(sum_of_squares(lines), scalar(epsilon, "epsilon")))
+    return lines.restore(lines.values * lines.spread(tf.cast(1 / norms, x.dtype)))
 
 
 @kernel(tf.clip_by_norm)
 def clip_by_norm(t: Any, clip_norm: Any, axes: Any = None, name: str | None = None) -> Any:
     """``tf.clip_by_norm``, with a scalar ``clip_norm``."""
-    clip_norm = scalar(clip_norm, "clip_norm")
+    _require_floats(t, "t")
+    limit = tf.convert_to_tensor(scalar(clip_norm, "clip_norm"), dtype_hint=tf.float64)
+    limit = tf.maximum(tf.cast(limit, t.dtype), 0)
     lines = Lines(t, axes)
-    return lines.restore(lines.transform(lambda block, axes: tf.clip_by_norm(block, clip_norm, axes)))
+    squares = sum_of_squares(lines)
+    # Rows within the limit take no root, whose slope at 0 would make their gradient NaN.
+    within = (square_root(squares) < limit) | tf.equal(squares, 0) | tf.math.is_inf(limit)
+    one = tf.ones_like(squares)
+    scaled = lines.values * lines.spread(tf.where(within, one, limit))
+    return lines.restore(scaled / lines.spread(square_root(tf.where(within, one, squares))))
 
 
 @kernel(tf.nn.softmax_cross_entropy_with_logits)
