@@ -194,3 +194,24 @@ def test_depth_beyond_the_recursion_limit(recursion_limit):
         version = graph.version
         ge.graph_replace(y, {a: b})
         assert graph.version - version == size
+
+
+def test_autograph_leaves_the_editor_alone():
+    callers = []
+
+    def handler(info, op, new_inputs):
+        callers.extend(frame.function for frame in inspect.stack(0) if "graph_editor" in frame.filename)
+        return ge.copy_op_handler(info, op, new_inputs)
+
+    transformer = ge.Transformer()
+    transformer.transform_op_handler = handler
+
+    @tf.function
+    def function(a, b):
+        y = tf.constant(2.0)
+        _, info = transformer(ge.sgv(y.op).remap_default(), y.graph, "copy")
+        return ge.graph_replace(info.transformed(y) * a, [(a, b)])
+
+    assert function(tf.constant(3.0), tf.constant(5.0)).numpy() == 10.0
+    # Converted code runs from a generated file.
+    assert {"__call__", "run"} <= set(callers)

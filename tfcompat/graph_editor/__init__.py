@@ -1,6 +1,6 @@
 """Select, view, reroute and copy parts of a graph, with the API of ``tf.contrib.graph_editor``."""
 
-from tfcompat.graph_editor import edit, reroute, select, subgraph, transform, util
+from tfcompat.graph_editor import _unconverted, edit, reroute, select, subgraph, transform, util
 from tfcompat.graph_editor.edit import (
     bypass,
     connect,
@@ -139,3 +139,5 @@ __all__ = [
 ph = make_placeholder_from_dtype_and_shape
 sgv = make_view
 sgv_scope = make_view_from_scope
+
+_unconverted.mark_modules(edit, reroute, select, subgraph, transform, util)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, Iterable
+from typing import Any, Callable, Container, Iterable
 
 import tensorflow as tf
 
@@ -11,6 +11,16 @@ from tfcompat.graph_editor import _elements, _functional, _shapes, _topology, ut
 from tfcompat.graph_editor._elements import TensorMap
 
 _COLOCATION_PREFIX = b"loc:@"
+
+
+class _Either:
+    """The union of two containers, without the cost of building it."""
+
+    def __init__(self, first: Container[Any], second: Container[Any]) -> None:
+        self._first, self._second = first, second
+
+    def __contains__(self, item: object) -> bool:
+        return item in self._first or item in self._second
 
 
 class Copier:
@@ -235,24 +245,19 @@ class Copier:
         if tensor.graph is not self.graph:
             return tensor if self._parent is None else self._parent._substitute(tensor)
         if self.image(tensor) is None:
-            self._stand_ins[tensor] = self._copy_late(tensor)
-        return self.image(tensor)
+            self._copy_late(tensor)
+        return tensor if self.image(tensor) is None else self.image(tensor)
 
-    def _copy_late(self, tensor: Any) -> Any:
+    def _copy_late(self, tensor: Any) -> None:
         late = Copier(self.graph, self.graph_, self.scope, self.scope_)
         late._contexts, late._parent, late.reshaped = self._contexts, self._parent, self.reshaped
         late._frames = self._frames
         late.transformed_ops, late.transformed_ts = self.transformed_ops, self.transformed_ts
-        images = (self._stand_ins, self.transformed_ts, self.replacements)
-        changed = TensorMap((old, new) for each in images for old, new in each.items() if new is not old)
-        if self.graph is self.graph_:
-            with graph_contexts.building_in(self.graph_, self._contexts.ambient):
-                ops = _topology.affected([tensor], changed, self.transformed_ops)
-        else:
-            ops = set(_topology.ancestors([tensor], changed))
-        late.replacements = TensorMap(
-            (old, new) for old, new in changed.items() if self.transformed_ts.get(old) is not new
-        )
+        late.replacements = TensorMap([*self._stand_ins.items(), *self.replacements.items()])
+        changed = _Either(late.replacements, self.transformed_ts)
         with graph_contexts.building_in(self.graph_, self._contexts.ambient):
+            if self.graph is self.graph_:
+                ops = _topology.affected([tensor], changed, self.transformed_ops)
+            else:
+                ops = set(_topology.ancestors([tensor], changed))
             late.run(late.plan(ops))
-        return late.transformed_ts.get(tensor, tensor)

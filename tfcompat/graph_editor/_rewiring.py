@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import warnings
 from typing import Any, Callable, Iterable, Iterator, Sequence
 
@@ -149,8 +150,16 @@ def _warn_about_sessions(oldest: Any) -> None:
             f"An open tf.Session has already run the graph with {oldest.name!r} in it, and will not see this "
             "edit. Open a new session, or edit before the first run.",
             RuntimeWarning,
-            stacklevel=4,
+            stacklevel=_frames_in_editor(),
         )
+
+
+def _frames_in_editor() -> int:
+    """From here, which is the stack level of the user's code as this function's caller counts it."""
+    frame, count = inspect.currentframe(), 0
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, count = frame.f_back, count + 1
+    return count
 
 
 def move_inputs(plan: Rewiring, view: Any, news: Sequence[Any]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from typing import Any
 
 import tensorflow as tf
 
@@ -24,7 +24,7 @@ __all__ = [
 ]
 
 
-def _plan_tensors(ts0: Any, ts1: Any, can_modify: Any, cannot_modify: Any, *, swap: bool) -> Rewiring:
+def _edit_tensors(ts0: Any, ts1: Any, can_modify: Any, cannot_modify: Any, *, swap: bool) -> int:
     ts0, ts1 = util.make_list_of_t(ts0), util.make_list_of_t(ts1)
     allowed = None if can_modify is None else util.make_list_of_op(can_modify)
     forbidden = [] if cannot_modify is None else util.make_list_of_op(cannot_modify)
@@ -38,23 +38,22 @@ def _plan_tensors(ts0: Any, ts1: Any, can_modify: Any, cannot_modify: Any, *, sw
     plan.move(ts1, ts0, may_change)
     if swap:
         plan.move(ts0, ts1, may_change)
-    return plan
+    return plan.apply()
 
 
 def swap_ts(ts0: Any, ts1: Any, can_modify: Any = None, cannot_modify: Any = None) -> int:
     """Exchange the consumers of each pair of tensors, and return the number of inputs changed."""
-    return _plan_tensors(ts0, ts1, can_modify, cannot_modify, swap=True).apply()
+    return _edit_tensors(ts0, ts1, can_modify, cannot_modify, swap=True)
 
 
 def reroute_ts(ts0: Any, ts1: Any, can_modify: Any = None, cannot_modify: Any = None) -> int:
     """Feed ``ts0`` to the consumers of ``ts1``, and return the number of inputs changed."""
-    return _plan_tensors(ts0, ts1, can_modify, cannot_modify, swap=False).apply()
+    return _edit_tensors(ts0, ts1, can_modify, cannot_modify, swap=False)
 
 
-def _plan_views(
+def _edit_views(
     sgv0: Any, sgv1: Any, *, inputs: bool = False, outputs: bool = False, swap: bool = False
-) -> tuple[Rewiring, Callable[[], tuple[SubGraphView, SubGraphView]]]:
-    """The plan, and a function that brings the views up to date once it is applied."""
+) -> tuple[SubGraphView, SubGraphView]:
     first, second = make_view(sgv0), make_view(sgv1)
     util.check_graphs(first, second)
     plan = Rewiring()
@@ -65,55 +64,40 @@ def _plan_views(
             new_inputs.append((taker, list(giver.inputs)))
         if outputs:
             move_outputs(plan, taker.outputs, giver.outputs, first, second)
-
-    def updated_views() -> tuple[SubGraphView, SubGraphView]:
-        for view, tensors in new_inputs:
-            view._set_inputs(tensors)
-        return first, second
-
-    return plan, updated_views
+    plan.apply()
+    for view, tensors in new_inputs:
+        view._set_inputs(tensors)
+    return first, second
 
 
 def swap_inputs(sgv0: Any, sgv1: Any) -> tuple[SubGraphView, SubGraphView]:
     """Exchange the inputs of two views. The views are updated and returned."""
-    plan, updated_views = _plan_views(sgv0, sgv1, inputs=True, swap=True)
-    plan.apply()
-    return updated_views()
+    return _edit_views(sgv0, sgv1, inputs=True, swap=True)
 
 
 def reroute_inputs(sgv0: Any, sgv1: Any) -> tuple[SubGraphView, SubGraphView]:
     """Feed ``sgv1`` from the inputs of ``sgv0``. The views are updated and returned."""
-    plan, updated_views = _plan_views(sgv0, sgv1, inputs=True)
-    plan.apply()
-    return updated_views()
+    return _edit_views(sgv0, sgv1, inputs=True)
 
 
 def swap_outputs(sgv0: Any, sgv1: Any) -> tuple[SubGraphView, SubGraphView]:
     """Exchange the consumers of two views, and return the views."""
-    plan, updated_views = _plan_views(sgv0, sgv1, outputs=True, swap=True)
-    plan.apply()
-    return updated_views()
+    return _edit_views(sgv0, sgv1, outputs=True, swap=True)
 
 
 def reroute_outputs(sgv0: Any, sgv1: Any) -> tuple[SubGraphView, SubGraphView]:
     """Feed the consumers of ``sgv1`` from the outputs of ``sgv0``, and return the views."""
-    plan, updated_views = _plan_views(sgv0, sgv1, outputs=True)
-    plan.apply()
-    return updated_views()
+    return _edit_views(sgv0, sgv1, outputs=True)
 
 
 def swap_ios(sgv0: Any, sgv1: Any) -> tuple[SubGraphView, SubGraphView]:
     """``swap_inputs`` and ``swap_outputs`` as one edit."""
-    plan, updated_views = _plan_views(sgv0, sgv1, inputs=True, outputs=True, swap=True)
-    plan.apply()
-    return updated_views()
+    return _edit_views(sgv0, sgv1, inputs=True, outputs=True, swap=True)
 
 
 def reroute_ios(sgv0: Any, sgv1: Any) -> tuple[SubGraphView, SubGraphView]:
     """``reroute_inputs`` and ``reroute_outputs`` as one edit."""
-    plan, updated_views = _plan_views(sgv0, sgv1, inputs=True, outputs=True)
-    plan.apply()
-    return updated_views()
+    return _edit_views(sgv0, sgv1, inputs=True, outputs=True)
 
 
 def add_control_inputs(op: tf.Operation, cops: Any) -> None:

@@ -262,13 +262,9 @@ def get_walks_intersection_ops(
     control_ios: ControlOutputs | None = None,
 ) -> list[tf.Operation]:
     """The ops on both a forward and a backward walk."""
-    forward, backward = _both_walks(
-        (forward_seed_ops, backward_seed_ops),
-        (forward_inclusive, backward_inclusive),
-        within_ops,
-        within_ops_fn,
-        check_cios(control_inputs, control_outputs, control_ios),
-    )
+    seeds, inclusive = (forward_seed_ops, backward_seed_ops), (forward_inclusive, backward_inclusive)
+    controls = check_cios(control_inputs, control_outputs, control_ios)
+    forward, backward = _both_walks(seeds, inclusive, within_ops, within_ops_fn, controls)
     behind = set(backward)
     return [op for op in forward if op in behind]
 
@@ -285,17 +281,14 @@ def get_walks_union_ops(
     control_ios: ControlOutputs | None = None,
 ) -> list[tf.Operation]:
     """The ops on a forward or a backward walk."""
-    forward, backward = _both_walks(
-        (forward_seed_ops, backward_seed_ops),
-        (forward_inclusive, backward_inclusive),
-        within_ops,
-        within_ops_fn,
-        check_cios(control_inputs, control_outputs, control_ios),
-    )
+    seeds, inclusive = (forward_seed_ops, backward_seed_ops), (forward_inclusive, backward_inclusive)
+    controls = check_cios(control_inputs, control_outputs, control_ios)
+    forward, backward = _both_walks(seeds, inclusive, within_ops, within_ops_fn, controls)
     return unique(forward + backward)
 
 
 def _select(kind: type, args: Iterable[Any], options: dict[str, Any]) -> list[Any]:
+    as_list: Callable[..., list[Any]]
     if kind is tf.Operation:
         mark, other_mark, restrict = _OPS_MARK, _TENSORS_MARK, "restrict_ops_regex"
         by_regex, as_list = filter_ops_from_regex, util.make_list_of_op
