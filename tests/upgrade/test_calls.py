@@ -29,6 +29,14 @@ def test_keywords_that_hide_in_kwargs():
     assert_marked(code.format("error", "warning", "error", "error", "error"), from_="2.10")
 
 
+def test_keras_under_compat_v1():
+    assert_marked("tf.compat.v1.keras.layers.SimpleRNN(1, time_major=True)  # error")
+
+
+def test_forwarded_keywords_of_layers_are_not_suspected():
+    assert_marked("def dense(**options):\n    return tf.keras.layers.Dense(1, **options)", from_="2.15")
+
+
 def test_partials_and_dicts():
     assert_marked("""
         import functools

@@ -81,6 +81,7 @@ FROM_TF_1 = [
     ),
 ]
 FROM_KERAS_2 = [
+    ("tf.keras.layers.ReLU(batch_input_shape=(None, 3))", "tf.keras.layers.ReLU(input_shape=(3,))"),
     ("tf.keras.Input(shape=(784)), tf.keras.Input(3)", "tf.keras.Input(shape=(784,)), tf.keras.Input((3,))"),
     (
         "from keras.engine import Layer\nclass A(Layer):\n    def f(self): self.add_weight(n, s)",

@@ -171,6 +171,15 @@ CASES = {
                 return self.get_input_at(0)
         Mine().get_output_at(0)  # error
     """,
+    "classes that are not all in sight": """
+        from base import Base
+        class Mine(Base):
+            def build(self, shape):
+                self.add_weight("w", shape)  # warning add-weight-positionals
+        class Both(tf.Module, collections.namedtuple("Both", "key")):
+            pass
+        Both(key=1)
+    """,
     "an override that is no longer called": """
         class Count(tf.keras.metrics.Metric):
             def reset_states(self): pass  # warning unused-override

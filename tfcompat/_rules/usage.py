@@ -12,6 +12,7 @@ LAYER = "tf.keras.layers.Layer"
 OPTIMIZER = "tf.keras.optimizers.Optimizer"
 DATASET = "tf.data.Dataset"
 
+MAKES_WEIGHT = "add_weight"
 MAKES_SYMBOLIC = frozenset(expand("keras.{,layers.}Input"))
 # `tf.keras.backend` is made of TensorFlow ops, but for these.
 READS_SYMBOLIC = frozenset(expand("keras.backend.{int_shape,ndim,dtype,is_keras_tensor,is_sparse,backend}"))

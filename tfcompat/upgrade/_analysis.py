@@ -7,9 +7,11 @@ import collections
 import re
 from typing import Iterator, NamedTuple
 
+from tfcompat._rules import Renamed
+
 from . import _problems as kinds
 from ._catalog import Catalog, highest, is_under
-from ._problems import Problem
+from ._problems import Problem, imported_members
 from ._source import Source, deep_recursion
 from ._statements import Walker
 from ._values import Function
@@ -137,14 +139,18 @@ class Analysis:
 def rule_id(problem: Problem) -> str:
     """The id that a finding carries: its rule's, also where the history noticed and a rule explains."""
     if problem.kind in (kinds.MISSING_NAME, kinds.MISSING_MODULE) and problem.ref is not None:
-        rule = problem.ref.name_rule()[0]
-        if rule is not None:
-            return rule.id
+        for ref in (problem.ref, *imported_members(problem)):
+            rule = ref.name_rule()[0] or next(
+                (each for each, _, _ in ref.rules if isinstance(each, Renamed)), None
+            )
+            if rule is not None:
+                return rule.id
     return problem.kind
 
 
 def infer_origin(failures: collections.Counter[int], lane: int) -> int:
     """The releases that code with these failures can have been written for."""
+    failures = collections.Counter({mask: count for mask, count in failures.items() if lane & ~mask})
     bits = [1 << index for index in range(lane.bit_length()) if lane >> index & 1]
     counts = {bit: sum(count for mask, count in failures.items() if mask & bit) for bit in bits}
     fewest = min(counts.values())

@@ -36,6 +36,13 @@ def visit_call(walk: Expressions, node: ast.Call) -> Value:
     if not callee:
         if type(func) is ast.Name and func.id in _idioms.BUILTINS and walk.scope.holder(func.id) is None:
             return _idioms.call_builtin(walk, func.id, node, arguments)
+        if (
+            type(func) is ast.Attribute
+            and node.args
+            and type(node.args[0]) is ast.Constant
+            and walk.imports_api
+        ):
+            _keras_usage.judge_unresolved_call(walk, node, func)
         return None
 
     results, found = [], []
@@ -61,7 +68,7 @@ def visit_call(walk: Expressions, node: ast.Call) -> Value:
             result = _call_function(walk, thing, node, arguments)
         elif kind is Class:
             base, is_api = _idioms.api_base(thing, "__init__")
-            if is_api and type(only(base)) is Ref:
+            if is_api and thing.is_plain and type(only(base)) is Ref:
                 problems = judge_call(Call(node, only(base), None, walk.scope))
             result = ((releases, thing.instance),)
         elif kind is Instance:

@@ -157,8 +157,11 @@ def _by_rule(call: Call, judged: Judged) -> Iterator[Problem]:
     applies: bool | None = True
     if rule.only_if:
         applies = rule.applies(call.values(old_order(ref, rule, fails | silent)))
-        if call.open_ended and (not applies or any(each.if_omitted for each in rule.only_if)):
-            applies = None if applies is not False or isinstance(rule, ChangedMeaning) else False
+        if (call.starred or call.opaque or call.partial) and all(each.test is None for each in rule.only_if):
+            # What is unpacked may supply an argument that the rule asks for, or asks to be absent.
+            given = call.values(old_order(ref, rule, fails | silent))
+            if not any(each.if_omitted and each.parameter in given for each in rule.only_if):
+                applies = applies and not any(each.if_omitted for each in rule.only_if) or None
         if applies is False:
             return
         if applies is None:
@@ -270,7 +273,7 @@ def _hidden(call: Call) -> Iterator[Problem]:
             }
             if name in given or getattr(rule, "new", None) in given:
                 continue
-            if isinstance(rule, RemovedKeyword) and rule.inherited:
+            if rule.inherited:
                 continue  # Every layer forwards **kwargs, and hardly any of them holds one of these.
             names.append(f"`{name}` (now `{rule.new}`)" if isinstance(rule, RenamedKeyword) else f"`{name}`")
         elif (

@@ -173,6 +173,9 @@ class Ref:
         self._kinds: dict[str, int] | None = None
         self.present = self.view(symbol.present)
         self.absent = self.view(symbol.absent)
+        if self.root == "keras" and self.present and not self.present & catalog.api.unpinned(path):
+            # Any standalone Keras may sit beside an early TensorFlow, but not one that came after it.
+            self.absent |= catalog.api.unpinned(path)
         self.gap = (
             find_gap(path)
             if catalog.legacy and self.root == "tensorflow" and not self.absent & highest(catalog.tf_1)
@@ -305,6 +308,10 @@ class Ref:
             yield from ((rule, self.catalog.all) for rule, _, _ in self.attr("__call__").rules)
             return
         yield from ((rule, self.catalog.all) for rule in _rules.rules_for(self.path))
+        if is_under(self.path, "tensorflow.compat.v1.keras") and not self.on_instance:
+            usual = self.catalog.attribute(self.path.replace(".compat.v1", "", 1))
+            releases = self.symbol.same_as(usual.symbol)
+            yield from ((rule, releases) for rule in _rules.rules_for(usual.path) if releases)
         for name, releases in self.rule_owners():
             yield from ((rule, releases) for rule in _rules.rules_for(name))
         if self.kind("class"):

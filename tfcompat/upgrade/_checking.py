@@ -182,7 +182,7 @@ class Examination:
 
 def check_one(source: Source, path: str, settings: Settings, mode: Mode) -> list[Checked]:
     """Against TensorFlow, then against each library that there are snapshots of."""
-    catalogs = [None] * settings.checks_tensorflow + settings.snapshots  # type: ignore[operator]
+    catalogs = [None] * settings.checks_tensorflow + settings.snapshots
     return [Examination(source, settings, mode, catalog).check(path) for catalog in catalogs]
 
 

@@ -293,6 +293,7 @@ class Expressions(Flow):
     ) -> Value:
         """Take each alternative of the value of ``nodes[0]`` through the attributes after it."""
         results = []
+        thing: Any
         for releases, thing in value or ((self.live, None),):
             kind = type(thing)
             result: Value = None
@@ -405,7 +406,7 @@ def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
     return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs, *rest]
 
 
-_VISITORS: dict[type, Callable[[Expressions, Any], Any]] = {
+_VISITORS: dict[type, Any] = {
     getattr(ast, kind): visitor
     for kinds, visitor in {
         "Name": Expressions._name,

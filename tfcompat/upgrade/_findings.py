@@ -131,7 +131,7 @@ def _rule_advice(rule: Rule, call: Call | None) -> str:
 
 def _name_advice(problem: Problem, ref: Ref, remedies: Remedies) -> str:
     members = imported_members(problem)
-    paths = [each.path for member in members for each in remedies.successors(member)[:1]]
+    paths = [each.path for member in members for each in remedies.rebinding(member)[:1]]
     rule = next(filter(None, (each.name_rule()[0] for each in [ref, *members])), None)
     move = None if paths else remedies.move(problem)
     if move is not None:

@@ -115,7 +115,8 @@ class Flow:
             if not live:
                 continue
             self.live, self.sure = live, sure & live
-            scope.changes = changes = {}
+            changes: dict[str, Value] = {}
+            scope.changes = changes
             run()
             bound = {name: scope.names[name] for name in changes}
             scope.names.update(changes)

@@ -65,7 +65,7 @@ class _Unknown(Exception):
     pass
 
 
-class _Version(tuple):  # type: ignore[type-arg]
+class _Version(tuple):
     """Stands for packaging's and distutils' versions: trailing zeros do not count, and strings compare."""
 
     def __new__(cls, text: Any) -> _Version:
@@ -88,10 +88,10 @@ def _part(numbers: tuple[int, ...], name: str) -> Any:
     return {"release": tuple, "version": list}[name](numbers)
 
 
-def _matches(version: str, specifier: str) -> bool:
+def _matches(version: str | None, specifier: str) -> bool:
     from packaging.specifiers import SpecifierSet
 
-    return SpecifierSet(specifier).contains(version, prereleases=True)
+    return SpecifierSet(specifier).contains(version or "0", prereleases=True)
 
 
 def looks_like_guard(text: bytes) -> bool:
@@ -328,7 +328,7 @@ class _Evaluator:
         if type(function) is Ref and function.path.endswith("keras.version"):
             return self._version_of(function)
         if type(function) is Ref and function.path == "tensorflow.python.tf2.enabled":
-            return not self.release.version.startswith("1.")
+            return not self.bit & self.catalog.tf_1
         if type(getattr(function, "__self__", None)) is str:
             return function(*arguments)
         raise _Unknown

@@ -64,10 +64,8 @@ def api_base(cls: Class, name: str, skip: int = 0) -> tuple[Value, bool]:
         elif base and all(type(thing) is Ref for _, thing in base):
             # A later base may supply what this one lacks, and then only it can be asked.
             is_last = index + 1 == len(cls.bases)
-            if (
-                is_last
-                or name == "__init__"
-                or all(ref.attr(name).present & ~ref.attr(name).absent == ref.present for _, ref in base)
+            if is_last or all(
+                ref.attr(name).present & ~ref.attr(name).absent == ref.present for _, ref in base
             ):
                 return base, True
             break

@@ -11,8 +11,9 @@ from tfcompat._rules.platforms import KERAS_3, TF_2
 
 from . import _problems as kinds
 from ._arguments import Call
+from ._calls import judge_call
 from ._catalog import Judged, Ref, is_under
-from ._flow import ATTRIBUTE_ERROR, missing
+from ._flow import ANY_ERROR, ATTRIBUTE_ERROR, missing
 from ._idioms import api_base, last_name
 from ._problems import Chain, Problem
 from ._values import (
@@ -102,7 +103,7 @@ def after_api_call(
 
 def result_of(ref: Ref, releases: int) -> Value:
     result = _result(ref)
-    return result and ((releases, result),)
+    return None if result is None else ((releases, result),)
 
 
 def has_role(ref: Ref) -> bool:
@@ -243,6 +244,15 @@ def judge_unresolved(walk: Expressions, nodes: list[ast.Attribute]) -> None:
             problem = Problem(kinds.DIMENSION_VALUE, innermost, None, what, catalog.mask(TF_2))
             problem.advice, problem.certain = "leave out `.value`", False
             walk.note(problem, ATTRIBUTE_ERROR)
+
+
+def judge_unresolved_call(walk: Expressions, node: ast.Call, func: ast.Attribute) -> None:
+    """``self.add_weight("name")`` in a class whose base is from another file."""
+    if func.attr == usage.MAKES_WEIGHT and last_name(func.value) == "self" and walk.catalog.is_tensorflow:
+        method = walk.catalog.attribute(walk.catalog.api.full_path(usage.LAYER)).kin().attr(func.attr)
+        for problem in judge_call(Call(node, method, None, walk.scope)):
+            problem.what, problem.sure = "if this is a Keras layer, " + problem.what, 0
+            walk.note(problem, ANY_ERROR)
 
 
 def judge_reference(walk: Expressions, chains: list[tuple[int, Chain]]) -> None:

@@ -71,13 +71,13 @@ class Remedies:
         """Where a missing name, or the first part of it that can be replaced, went."""
         name = problem.name
         if isinstance(name, Imported) or name is None:
-            found = self._rebinding(problem.ref) if problem.ref else []
+            found = self.rebinding(problem.ref) if problem.ref else []
             return Move(0, found) if found else None
         refs = name.refs
         broken = next((index for index, ref in enumerate(refs) if ref.absent & self.target), len(refs) - 1)
         end = next((index for index, ref in enumerate(refs) if ref is problem.ref), broken)
         if end == len(refs) - 1 and refs[end].kind("module"):
-            found = self._rebinding(refs[end])
+            found = self.rebinding(refs[end])
             return Move(end, found) if found else None
         while end > 0 or len(refs) == 1:
             rest = "".join("." + ref.name for ref in refs[end + 1 :])
@@ -101,7 +101,7 @@ class Remedies:
             ref.on_instance or is_under(path, "tfcompat") or not ref.catalog.find(path).absent & self.target
         )
 
-    def _rebinding(self, ref: Ref) -> list[Successor]:
+    def rebinding(self, ref: Ref) -> list[Successor]:
         """New paths for a name that is bound to ``ref``, which still have all that is used through it."""
         members = {self._member_of(ref, used) for used, _ in self.analysis.walk.through.get(ref, ())} - {ref}
         if not members or not ref.kind("module") and ref.present:
@@ -195,10 +195,10 @@ class Remedies:
     def _import_paths(self, statement: ast.stmt, alias: ast.alias, ref: Ref) -> list[str]:
         if isinstance(statement, ast.Import) and alias.asname is None:
             uses = self._quiet_uses(ref)
-            if all(map(self.move, uses)) and (uses or self._rebinding(ref)):
+            if all(map(self.move, uses)) and (uses or self.rebinding(ref)):
                 return [ref.root]
             raise Unsafe
-        found = self._rebinding(ref)
+        found = self.rebinding(ref)
         if not found:
             raise Unsafe
         return [each.path for each in found]
@@ -263,7 +263,7 @@ class Remedies:
             return False
         members, name = imported_members(problem), problem.name
         if members:
-            return any(self._needs_legacy(each, functools.partial(self._rebinding, each)) for each in members)
+            return any(self._needs_legacy(each, functools.partial(self.rebinding, each)) for each in members)
         if isinstance(name, Imported) and self._quiet_uses(ref):
             return False  # Its uses decide.
         return self._needs_legacy(ref, lambda: problem.kind not in _MISSING or self.move(problem))

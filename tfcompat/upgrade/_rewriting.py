@@ -20,6 +20,7 @@ class _Argument:
         self.value = value
         self.written = self.name = name
         self.template = "{}"
+        self.converted: Any = UNKNOWN  # for a literal sequence, the result of the template
         self.dropped = False
 
 
@@ -131,6 +132,8 @@ class Rewrite:
         argument.name = rule.new
         if rule.convert:
             argument.template = rule.convert.template.format(argument.template)
+            if isinstance(value, (tuple, list)):
+                argument.converted = rule.convert.function(value)
         return True
 
     def refused_by(self, shape: Shape | None) -> set[str | None]:
@@ -185,6 +188,8 @@ def _respell(source: Source, argument: _Argument, start: int, end: int) -> list[
             start = name_end + gap.index(b"(")
         elif b"(" in gap:
             end = source.span(argument.value)[1]
+    if argument.converted is not UNKNOWN and b"#" not in source.code[start:end]:
+        return [*edits, Edit(start, end, opening + repr(argument.converted))]
     before, _, after = argument.template.partition("{}")
     is_bracketed = (start, end) != source.span(argument.value)
     if not is_bracketed and needs_brackets(argument.template, source.text(argument.value)):

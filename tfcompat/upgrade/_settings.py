@@ -117,7 +117,7 @@ def _by_specifier(catalog: Catalog, text: str) -> int:
     return sum(
         release.bit
         for release in catalog.releases
-        if (release.version if is_fine else release.name) in specifier
+        if specifier.contains(is_fine and release.version or release.name)
     )
 
 

@@ -41,7 +41,7 @@ def replace_dotted(source: Source, start: int, end: int, text: str) -> Edit:
 def argument_spans(source: Source, call: ast.Call) -> dict[Any, tuple[int, int]]:
     """Each argument's extent, in source order, with the brackets around it that ``ast`` leaves out."""
     code = source.code
-    nodes = sorted([*call.args, *call.keywords], key=lambda node: (node.lineno, node.col_offset))
+    nodes = sorted([*call.args, *call.keywords], key=source.span)
     close = source.span(call)[1] - 1
     position = source.span(call.func)[1]
     position += without_comments(code[position : source.span(nodes[0])[0] if nodes else close]).find(b"(") + 1

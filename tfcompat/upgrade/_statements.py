@@ -240,6 +240,9 @@ class Walker(Expressions):
         self.block(node.body)
         self.scope = outer
         cls = Class(node.name, scope.names, bases)
+        cls.is_plain = not (
+            node.keywords or node.decorator_list or len(bases) > 1 or "__new__" in scope.names
+        )
         self.defined.update(scope.names)
         for function in self.functions[first:]:
             if function.scope is scope:
@@ -445,7 +448,7 @@ def _ends_program(body: list[ast.stmt]) -> bool:
     )
 
 
-_VISITORS: dict[type, Callable[[Walker, Any], None]] = {
+_VISITORS: dict[type, Any] = {
     getattr(ast, kind): visitor
     for kinds, visitor in {
         "Expr": Walker._expression_statement,

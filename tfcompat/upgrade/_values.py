@@ -102,6 +102,7 @@ class Class:
         self.name = name
         self.members = members
         self.bases = bases
+        self.is_plain = True  # nothing but `__init__` decides what its constructor takes
         self.attributes: dict[str, Value] = {}  # what its methods assign to self
         self.instance = Instance(self, 0)
 
@@ -148,8 +149,8 @@ class Scope:
 
     def __init__(self, parent: Scope | None, is_class: bool = False) -> None:
         # A class's names are not visible in the scopes inside it.
-        self.parent = parent.parent if parent is not None and parent.is_class else parent
-        self.is_class = is_class
+        self.parent: Scope | None = parent.parent if parent is not None and parent.is_class else parent
+        self.is_class: bool = is_class
         self.names: dict[str, Value] = {}
         self.changes: dict[str, Value] | None = None  # inside a branch, what each name held before it
         self.outward: dict[str, Scope] = {}  # `global` and `nonlocal` names
