@@ -2,6 +2,7 @@
 
 import ast
 import importlib.util
+import sys
 
 import pytest
 
@@ -22,7 +23,7 @@ from tfcompat._rules import (
     platform,
 )
 
-if importlib.util.find_spec("tensorflow"):
+if importlib.util.find_spec("tensorflow") or sys.version_info < (3, 9):
     pytest.skip("the same in every environment, so run only where it is quick", allow_module_level=True)
 
 API = tensorflow_api()

@@ -145,6 +145,7 @@ def test_lookup_finds_the_same_object(name, home):
 def test_lookup_makes_it_portable():
     assert plain(lookup("tf.count_nonzero")(X, reduction_indices=0, keep_dims=True)) == [[2, 2]]
     assert float(tf.reduce_max(lookup("tf.compat.v1.nn.dropout")(tf.ones(99), 0.8))) == pytest.approx(1.25)
+    assert plain(lookup("tf.random_poisson")([2.0], [3]).shape) == [3, 1]
     assert rate_of(lookup("keras.optimizers.Adam")(lr=0.25)) == 0.25
 
 

@@ -61,7 +61,7 @@ RULES = [
     framework.moved("contrib-nest-is-sequence", "contrib.framework.nest.is_sequence", "nest.is_nested",
         "tf.contrib.framework.nest.is_sequence([1])", True, new_since="1.14"),
     nest.moved("nest-is-sequence", "python.util.nest.is_sequence", "nest.is_nested",
-        "from tensorflow.python.util import nest\nnest.is_sequence([1])", True, fails=since("2.11"),
+        "from tensorflow.python.util import nest\nnest.is_sequence([1])", True, fails=since("2.13"),
         new_since="1.14"),
     framework.moved("contrib-deprecation", "contrib.framework", "tfcompat.dropin.deprecation",
         "tf.contrib.framework.deprecated(None, 'Use two.')(lambda: 1)()", 1, module=True,

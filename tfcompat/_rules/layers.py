@@ -215,7 +215,7 @@ RULES = [
         "tf.keras.layers.SeparableConv2D(1, 1, kernel_regularizer='l2').filters", 1, droppable=(UNKNOWN,),
         advice="it never had an effect, unlike `depthwise_regularizer`"),
     depthwise.dropped("depthwise-groups",
-        "keras.layers.DepthwiseConv{1,2}D keras.layers.Conv{1,2,3}DTranspose", "groups",
+        "keras.layers.DepthwiseConv{1,2}D keras.layers.Conv{,olution}{1,2,3}DTranspose", "groups",
         "tf.keras.layers.DepthwiseConv2D(1, groups=1).kernel_size", [1, 1], since="2.3", droppable=(1,)),
     in_keras_3("layers/preprocessing/category_encoding").keyword("category-encoding-max-tokens",
         "keras.layers.CategoryEncoding", "max_tokens>num_tokens",
@@ -272,7 +272,7 @@ RULES = [
         [0.69315, 0.69315], silent=True, since="1.14"),
     metrics.order("metric-positionals", "{keras.,}metrics.Metric", "| name dtype | dtype name",
         "class Count(tf.keras.metrics.Metric):\n    update_state = result = lambda self: 0\n"
-        "    def __init__(self):\n        super().__init__('count')\nCount().name", "count", since="1.14"),
+        "    def __init__(self):\n        super().__init__('total')\nCount().name", "total", since="1.14"),
     metrics.order("metric-add-weight-positionals", "{keras.,}metrics.Metric.add_weight",
         "| name shape | shape initializer",
         "tf.keras.metrics.Sum().add_weight('n', initializer='ones').numpy()", 1.0, since="1.14",

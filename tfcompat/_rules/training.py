@@ -26,14 +26,15 @@ RULES = [
         "`collections` is gone, and the arguments after it moved up",
         GRAPH
         + "tf.Variable(1.0, collections=['mine'])\n"
-        "    count = len(tf.compat.v1.get_collection('mine'))\ncount",
-        1, parameters="initial_value trainable collections", only_if=(Condition("collections"),), silent=True,
-        since="1.13"),
+        "    count = len(tf.compat.v1.get_collection('mine'))\ncount", 1,
+        parameters="initial_value trainable collections", only_if=(Condition("collections"),),
+        silent=since("2.13"), since="1.13", fails=between("2.0", "2.12")),
     variables.dropped("variable-use-resource", "Variable", "use_resource",
         "tf.Variable(1.0, use_resource=True).numpy()", 1.0, droppable=(UNKNOWN,),
-        advice="all variables are resource variables", silent=True),
+        advice="all variables are resource variables", silent=since("2.13"), fails=between("2.0", "2.12")),
     variables.dropped("variable-expected-shape", "Variable", "expected_shape",
-        "tf.Variable([1.0], expected_shape=[1]).numpy()", [1.0], droppable=(UNKNOWN,), silent=True),
+        "tf.Variable([1.0], expected_shape=[1]).numpy()", [1.0], droppable=(UNKNOWN,), silent=since("2.13"),
+        fails=between("2.0", "2.12")),
 
     initializers.dropped("initializer-dtype", INITIALIZERS, "dtype",
         "tf.constant_initializer(2, dtype=tf.float32)([1])", [2.0], droppable=("float32",),

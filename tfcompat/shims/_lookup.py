@@ -57,8 +57,11 @@ def _lookup(name: str, where: Platform) -> Any:
 def _finished(found: Any, name: str) -> Any:
     if not callable(found):
         return found
-    # tf.compat.v1 has the order of positionals that 1.15 had, so none is in doubt.
-    return make_portable(found, platform("1.15") if name.startswith("tf.compat.v1.") else None)
+    # No positional is in doubt under tf.compat.v1, nor under an old alias such as tf.random_poisson.
+    is_old_alias = tf_version() < (2,) and not rules_for(name) and not name.startswith("tf.compat.")
+    return make_portable(
+        found, platform("1.15") if is_old_alias or name.startswith("tf.compat.v1.") else None
+    )
 
 
 def _with_old_arguments(found: Any, rule: Renamed) -> Any:
