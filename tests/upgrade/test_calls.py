@@ -12,6 +12,7 @@ def test_signatures():
         tf.add(1, 2, x=1)  # error duplicate-argument
         tf.add(*pair), tf.add(1, **rest), tf.add(y=1, x=2)
         tf.keras.layers.Dense()  # error missing-argument
+        tf.keras.layers.Dense(1, activaton='relu', input_shape=(1,))  # warning unknown-keyword
         tf.data.Dataset.range(2, 3, 4)
     """)
 
@@ -46,6 +47,8 @@ def test_partials_and_dicts():
         old, new = {"keep_dims": True}, dict(keepdims=True)
         tf.reduce_sum(x, **old)  # warning keep-dims
         tf.reduce_sum(x, **new)
+        def apply(x, drop=tf.nn.dropout):
+            return drop(x, keep_prob=1)  # warning
         def forward(x, **options):
             return tf.reduce_sum(x, **options)  # warning hidden-keywords
     """)

@@ -5,11 +5,12 @@ import pytest
 from tests.upgrade.marked import assert_marked
 
 IMPORTS = """\
-import sys, six, tfcompat, tensorflow as tf
+import re, sys, six, tfcompat, tensorflow as tf
 from distutils.version import LooseVersion
 from packaging import version
 from tfcompat import tf_matches
 MAJOR, MINOR = map(int, tf.__version__.split(".")[:2])
+NUMBERS = tuple(map(int, re.findall("[0-9]+", tf.__version__)))
 IS_OLD = tf.__version__[0] == "1"
 def at_least(wanted):
     return LooseVersion(tf.__version__) >= LooseVersion(wanted)
@@ -36,6 +37,11 @@ TRUE_ON_1_15 = [
     "IS_OLD",
     'not at_least("2.0")',
     "is_old()",
+    "NUMBERS[0] * 100 + NUMBERS[1] < 200",
+    're.match("1[.]", tf.__version__)',
+    '"contrib" in vars(tf)',
+    '"contrib" in tf.__dict__',
+    'callable(getattr(tf, "log", None))',
     "tfcompat.tf_version() < (2,)",
     'tf_matches("<2")',
     "IS_OLD or six.PY2",
@@ -86,6 +92,9 @@ CASES = {
     "a guard that cannot be worked out": """
         from compat import is_tf2
         if not is_tf2():
+            tf.log(x)  # warning
+        numbers = helpers.split(tf.__version__)
+        if numbers < (2,):
             tf.log(x)  # warning
         if mystery(tf.__version__):
             tf.log(x)  # warning

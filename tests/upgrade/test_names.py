@@ -134,6 +134,7 @@ CASES = {
         model.optimizer.lr = 0.1  # warning optimizer-lr-attribute
         tf.keras.models.load_model("a.h5").predict_classes(x)  # error predict-classes
         tf.data.Dataset.range(3).batch(2).make_one_shot_iterator()  # error
+        tf.keras.Model(a, b).output_shape, tf.keras.applications.VGG16().input_shape
         model = other()
         model.to_yaml()
     """,

@@ -12,6 +12,8 @@ LAYER = "tf.keras.layers.Layer"
 OPTIMIZER = "tf.keras.optimizers.Optimizer"
 DATASET = "tf.data.Dataset"
 
+# Given inputs and outputs, these turn into a class that has the further attributes of Sequential.
+BECOMES_FUNCTIONAL = frozenset(expand("{,compat.v1.}keras.{,models.}Model"))
 MAKES_WEIGHT = "add_weight"
 MAKES_SYMBOLIC = frozenset(expand("keras.{,layers.}Input"))
 # `tf.keras.backend` is made of TensorFlow ops, but for these.

@@ -36,6 +36,8 @@ def judge_call(call: Call) -> list[Problem]:
         problems += _moved_without_rule(call, changed)
     if (call.opaque or call.starred) and ref.rules and not call.forwards:
         problems += _hidden(call)
+    if call.keywords and ref.kind("class") and not ref.approximate:
+        problems += _misspelt(call)
     if not (refusals or problems):
         return problems
 
@@ -177,6 +179,30 @@ def _by_rule(call: Call, judged: Judged) -> Iterator[Problem]:
         problem.old = ref.catalog.all & ~(judged.fails | judged.silent)
         problem.only_in_old_code = not rule.ambiguous and keyword is None
     yield problem
+
+
+def _misspelt(call: Call) -> Iterator[Problem]:
+    """A slip in a keyword, which a constructor's ``**kwargs`` hides from its signature."""
+    ref = call.ref
+    for name in call.keywords:
+        meant = _meant(ref, name)
+        if meant:
+            releases = _union(shape.releases for shape in ref.shapes if shape.var_keyword)
+            problem = Problem(
+                kinds.UNKNOWN_KEYWORD, call.node, ref, f"`{ref.shown}` names no `{name}`", releases
+            )
+            problem.keyword, problem.certain, problem.advice = name, False, f"did you mean `{meant}`?"
+            yield problem
+
+
+@functools.lru_cache(maxsize=None)
+def _meant(ref: Ref, name: str) -> str | None:
+    named = {keyword for shape in ref.shapes for keyword in shape.keywords}
+    if name in named or len(name) < 6 or keyword_rule(ref, name):
+        return None
+    import difflib
+
+    return next(iter(difflib.get_close_matches(name, named, 1, 0.88)), None)
 
 
 def _too_new(call: Call, rule: RenamedKeyword) -> Iterator[Problem]:

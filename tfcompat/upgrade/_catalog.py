@@ -7,11 +7,12 @@ from typing import Iterable, NamedTuple
 
 from tfcompat import _rules
 from tfcompat._history import Api, Release, Signature, Symbol, tensorflow_api
-from tfcompat._rules import Releases, Rule
+from tfcompat._rules import Releases, Rule, usage
 from tfcompat._rules.legacy import find_gap, short
 
 KERAS_ROOTS = ("tensorflow.keras", "keras", "tf_keras")
-VERSION_ATTRIBUTES = frozenset({"__version__", "VERSION", "version"})
+# Reading one of these asks what is installed.
+VERSION_ATTRIBUTES = frozenset({"__version__", "VERSION", "version", "__dict__"})
 LAST_OF_TF_1 = "1.15"
 
 
@@ -191,6 +192,14 @@ class Ref:
                 self.absent |= self.mask(rule.fails) & parent.present & ~self.present
             elif catalog.is_tensorflow and not self.present:
                 self.absent = 0  # Other code adds attributes, so only the loss of a known one is certain.
+            if (
+                parent.of_class
+                and catalog.is_tensorflow
+                and parent.of_class.canonical in usage.BECOMES_FUNCTIONAL
+            ):
+                self.absent &= (
+                    ~catalog.attribute(self.respell(usage.SEQUENTIAL)).instance().attr(self.name).present
+                )
             self.absent |= parent.absent
         self.shown = short(path)
         # On every release, and with nothing to be said of merely naming it.

@@ -104,10 +104,16 @@ class Expressions(Flow):
         self.expression(node.body)
         self.scope, self.catchers = before
 
-    def defaults(self, arguments: ast.arguments) -> None:
-        for default in (*arguments.defaults, *arguments.kw_defaults):
+    def defaults(self, arguments: ast.arguments) -> dict[str, Value]:
+        """The parameters whose default is an API function; a caller may pass another."""
+        found = {}
+        positional = zip(reversed(arguments.posonlyargs + arguments.args), reversed(arguments.defaults))
+        for parameter, default in (*positional, *zip(arguments.kwonlyargs, arguments.kw_defaults)):
             if default is not None and type(default) is not ast.Constant:
-                self.expression(default)
+                ref = only(self.expression(default))
+                if type(ref) is Ref and not ref.on_instance:
+                    found[parameter.arg] = merge(((self.live, ref), (self.live, None)))
+        return found
 
     def _comprehension(self, node: Any) -> None:
         scope, live, sure = self.scope, self.live, self.sure
@@ -198,7 +204,7 @@ class Expressions(Flow):
         ):
             fact = _guards.evaluate(node, self.scope, self.catalog, self.live)
             is_test = kind in (ast.Compare, ast.UnaryOp, ast.BoolOp, ast.Subscript)
-            if fact.by_release or is_test or _idioms.VERSION_NAME.search(name):
+            if fact.by_release or is_test or _idioms.VERSION_NAME.search(name) or _idioms.is_parsing(node):
                 return ((self.live, fact),)
         return value or _dict_value(node, self.live)
 

@@ -130,7 +130,7 @@ def evaluate(node: ast.expr, scope: Scope, catalog: Catalog, live: int) -> Fact:
                     node, scope
                 ):
                     known[release.bit] = value
-            except (_Unknown, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            except (_Unknown, ArithmeticError, AttributeError, LookupError, TypeError, ValueError, re.error):
                 continue
     return Fact(known)
 
@@ -241,8 +241,12 @@ class _Evaluator:
 
     def _attribute(self, node: ast.Attribute, scope: Scope) -> Any:
         owner = self.value(node.value, scope)
+        if node.attr == "__dict__":
+            return _Members(functools.partial(self._has, owner))
         if type(owner) is Ref:
             return self._api(owner.attr(node.attr))
+        if type(owner) is Class:
+            return self._held(owner.members.get(node.attr))
         if type(owner) is Foreign:
             return self._foreign(f"{owner.path}.{node.attr}")
         if type(owner) is str and node.attr in _STRING_METHODS:
@@ -269,6 +273,12 @@ class _Evaluator:
         if isinstance(node.op, ast.USub):
             return -operand
         raise _Unknown
+
+    def _binop(self, node: ast.BinOp, scope: Scope) -> Any:
+        left, right = self.value(node.left, scope), self.value(node.right, scope)
+        if type(left) is not int or type(right) is not int or abs(left) + abs(right) > 10**9:
+            raise _Unknown
+        return {ast.Add: left + right, ast.Mult: left * right}[type(node.op)]
 
     def _boolop(self, node: ast.BoolOp, scope: Scope) -> Any:
         for operand in node.values:
@@ -364,13 +374,18 @@ class _Evaluator:
             if name == "getattr":
                 owner, attribute, default = arguments
                 return self._api(owner.attr(attribute)) if self._has(owner, attribute) else default
-            if name == "dir":
+            if name == "callable":
+                return self._truth(*arguments)
+            if name in ("dir", "vars"):
                 return _Members(functools.partial(self._has, *arguments))
             if name == "map":
                 return [self._call_foreign(arguments[0], item) for item in arguments[1]]
             if any(type(argument) in (Ref, Foreign) for argument in arguments):
                 raise _Unknown
             return _BUILTINS[name](*arguments)
+        if path in ("re.match", "re.search", "re.findall", "re.split"):
+            found = getattr(re, name)(*arguments)
+            return found if type(found) is list else found and True
         if path.endswith(_VERSION_CLASSES):
             return _Version(*arguments)
         if not self.catalog.is_tensorflow:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
     from ._expressions import Expressions
 
 VERSION_NAME = re.compile(r"(?i)ver|major|minor|^_*(?:is_)?(?:tf|keras)")
-BUILTINS = frozenset({"super", "hasattr", "getattr", "setattr", "dir", "__import__"})
+BUILTINS = frozenset({"super", "hasattr", "getattr", "setattr", "dir", "vars", "__import__"})
 _KERAS_2_VARIABLE = "TF_USE_LEGACY_KERAS"
 _EXPECTING = frozenset({"suppress", "raises", "assertRaises", "assertRaisesRegex", "assertRaisesRegexp"})
 _SKIPPING = {"skipIf": False, "skipif": False, "skipUnless": True}
@@ -100,6 +101,13 @@ def enters_graph(node: ast.expr) -> bool:
 
 def expected_errors(node: ast.expr) -> list[ast.expr]:
     return node.args if type(node) is ast.Call and last_name(node.func) in _EXPECTING else []
+
+
+def is_parsing(node: ast.expr) -> bool:
+    """Whether this works out a number or a string, rather than passing a flag to something larger."""
+    if type(node) is not ast.Call:
+        return type(node) is ast.BinOp
+    return type(node.func) is ast.Attribute or hasattr(builtins, last_name(node.func))
 
 
 def returns_a_fact(function: Function) -> bool:

@@ -21,7 +21,7 @@ _MAX_NESTED_WALKS = 12
 # Packages whose names can be part of a guard or of an idiom.
 _FOLLOWED = frozenset(
     "contextlib distutils functools importlib importlib_metadata looseversion os packaging pkg_resources "
-    "pytest six sys tfcompat typing unittest".split()
+    "pytest re six sys tfcompat typing unittest".split()
 )
 
 
@@ -169,7 +169,7 @@ class Walker(Expressions):
             if type(target) is ast.Name:
                 self.bind(target.id, None)
             else:
-                self.expression(getattr(target, "value", target))
+                self._children(target)
 
     def _global(self, node: ast.Global | ast.Nonlocal) -> None:
         for name in node.names:
@@ -185,7 +185,7 @@ class Walker(Expressions):
         function.statement = self.statement
         for decorator in node.decorator_list:
             _idioms.decorate(self, function, decorator)
-        self.defaults(node.args)
+        function.declared = self.defaults(node.args)
         for parameter in parameters_of(node.args):
             if parameter.annotation is not None:
                 declared = self._annotation(parameter.annotation)

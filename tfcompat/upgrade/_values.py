@@ -83,7 +83,7 @@ class Function:
         self.live = live
         self.sure = sure
         self.statement: ast.stmt = node  # the top-level statement that holds it
-        self.declared: dict[str, Value] = {}  # parameters annotated with an API class
+        self.declared: dict[str, Value] = {}  # parameters with an annotation or a default from the API
         self.owner: Class | None = None
         self.receiver = ""  # "instance" or "class": what the first parameter of a method is
         self.walked = False
