@@ -150,11 +150,11 @@ def _warn_about_sessions(oldest: Any) -> None:
             f"An open tf.Session has already run the graph with {oldest.name!r} in it, and will not see this "
             "edit. Open a new session, or edit before the first run.",
             RuntimeWarning,
-            stacklevel=_frames_in_editor(),
+            stacklevel=frames_in_editor(),
         )
 
 
-def _frames_in_editor() -> int:
+def frames_in_editor() -> int:
     """From here, which is the stack level of the user's code as this function's caller counts it."""
     frame, count = inspect.currentframe(), 0
     while frame is not None and frame.f_globals.get("__package__") == __package__:

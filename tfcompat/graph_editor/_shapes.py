@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+import re
+from typing import Any, Mapping
 
 import tensorflow as tf
 
 from tfcompat._tf import graph_ops
+
+# TensorFlow's default names for the constants into which it folds a static shape.
+_FOLDED = re.compile(r"(^|/)(Shape|Size|Rank|zeros_like|ones_like|ones_like/Shape)(_\d+)?$")
+_REDUCTIONS = frozenset({"Sum", "Mean", "Prod", "Max", "Min", "All", "Any", "EuclideanNorm"})
+_STEPS_FROM_CONSTANT = 4  # As in tf.cast(tf.shape(x)[0] * 2, ...).
 
 
 def _is_within(shape: Any, bound: Any) -> bool:
@@ -46,3 +52,26 @@ def common(shapes: list[Any]) -> Any:
     for shape in shapes[1:]:
         result = result.most_specific_compatible_shape(shape)
     return result
+
+
+def stale_constant(copies: Mapping[Any, Any]) -> Any:
+    """A constant that Python seems to have taken from a shape that differs in the copies, or None."""
+    changed = [
+        (old.shape, new.shape, op)
+        for op, op_ in copies.items()
+        for old, new in zip(op.inputs, op_.inputs)
+        if not old.shape.is_compatible_with(new.shape)
+    ]
+    for old, new, op in changed:
+        if op.type in _REDUCTIONS and old.rank != new.rank and op.inputs[1].op.type == "Const":
+            if op.inputs[1].shape.as_list() == [old.rank]:  # It was every axis, and no longer is.
+                return op.inputs[1].op
+    if not any(old.is_fully_defined() or old.rank != new.rank for old, new, _ in changed):
+        return None
+    near = list(copies)
+    for _ in range(_STEPS_FROM_CONSTANT + 1):
+        for op in near:
+            if op.type == "Const" and _FOLDED.search(op.name):
+                return op
+        near = list(dict.fromkeys(t.op for op in near for t in op.inputs if t.op not in copies))
+    return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import Any, Callable, Iterable
 
 import tensorflow as tf
@@ -10,6 +11,7 @@ from tfcompat._tf import graph_ops
 from tfcompat.graph_editor import _elements, _shapes, _topology, util
 from tfcompat.graph_editor._copier import Copier
 from tfcompat.graph_editor._elements import TensorMap
+from tfcompat.graph_editor._rewiring import frames_in_editor
 from tfcompat.graph_editor.subgraph import SubGraphView, make_view
 
 __all__ = [
@@ -227,6 +229,14 @@ def _transform(
             dst_scope = info.without_ambient_scope(dst_graph.unique_name(dst_scope[:-1])) + "/"
     info.scope_ = dst_scope
     info.run(order)
+    stale = _shapes.stale_constant(info.transformed_ops) if info.reshaped else None
+    if stale is not None:
+        warnings.warn(
+            f"A replacement has another shape, but the copy still uses the constant {stale.name!r}, which "
+            "seems to come from the old one. Build the original with None for the dimensions that change.",
+            RuntimeWarning,
+            stacklevel=frames_in_editor(),
+        )
     return info
 
 
