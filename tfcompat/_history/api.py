@@ -29,14 +29,16 @@ class Release(NamedTuple):
 
 
 class Api:
-    def __init__(self, table: Table) -> None:
+    """With ``only``, symbols know of those releases alone, which makes a walk of everything quicker."""
+
+    def __init__(self, table: Table, only: int = -1) -> None:
         self.table = table
         self.package: str = table.header["package"]
         self.roots = frozenset(table.header["roots"])
         self.releases = tuple(
             Release(bit=1 << index, **fields) for index, fields in enumerate(table.header["releases"])
         )
-        self.all = (1 << len(self.releases)) - 1
+        self.all = ((1 << len(self.releases)) - 1) & only
         self._modules: dict[str, Symbol] = {}
         self._routes: Routes | None = None
 
@@ -96,7 +98,7 @@ class Api:
     def _import(self, path: str, parent: Symbol | None) -> Symbol:
         targets: dict[str, int] = {}
         for mask, key in pairs(self.table.imports.get(path, ())):
-            include(targets, key, mask)
+            include(targets, key, mask & self.all)
         unknown = targets.pop(FAILED, 0) | self.unpinned(path)
         present = sum(targets.values())
         if parent is None:

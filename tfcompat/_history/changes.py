@@ -62,7 +62,7 @@ def _kind(symbol: Symbol, bit: int) -> str:
 
 class _Comparison:
     def __init__(self, api: Api, old: Release, new: Release) -> None:
-        self.api, self.old, self.new = api, old.bit, new.bit
+        self.api, self.old, self.new = Api(api.table, old.bit | new.bit), old.bit, new.bit
         self.is_shipped = old.keras is not None
         major = old.name.partition(".")[0]
         is_same_major = self.is_shipped and major == new.name.partition(".")[0]

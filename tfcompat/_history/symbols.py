@@ -48,6 +48,7 @@ class Symbol:
         self._is_instance = is_instance
         self._steps: dict[str, Symbol] = {}
         self._scopes: list[tuple[Record, int, str]] | None = None
+        self._kinds: dict[str, int] | None = None
         self._signatures: dict[Signature, int] | None = None
 
     def __repr__(self) -> str:
@@ -83,7 +84,7 @@ class Symbol:
                     yield self._record(base), where, "instance" if self._is_instance else "class"
             if kind in ("class", "value") and not self._is_instance:
                 for typed, cls in pairs(record.get("type", ())):
-                    for base, where in self._ancestry(cls, mask & typed):
+                    for base, where in self._ancestry(cls, mask & typed) if mask & typed else ():
                         yield self._record(base), where, "value" if kind == "value" else "metaclass"
 
     @property
@@ -173,6 +174,11 @@ class Symbol:
 
     @property
     def kinds(self) -> dict[str, int]:
+        if self._kinds is None:
+            self._kinds = self._find_kinds()
+        return self._kinds
+
+    def _find_kinds(self) -> dict[str, int]:
         kinds: dict[str, int] = {}
         for _, record, kind, mask in self._objects():
             if kind == "function":
