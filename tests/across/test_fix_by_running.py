@@ -68,7 +68,7 @@ def test_a_sample_runs_on_keras_3_with_its_old_numbers(tmp_path, name, origin, e
 def test_an_old_program_runs_under_plain_python(tmp_path, name, library):
     python = python_in("legacy222")
     for file in (f"{name}.py", "_common.py"):
-        shutil.copy(programs.FOLDER / file, tmp_path)
+        shutil.copyfile(programs.FOLDER / file, tmp_path / file)
     environment = {}
     if library:
         site = packages.fetch(*programs.requirements(name), python=python)

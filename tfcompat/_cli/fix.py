@@ -70,6 +70,8 @@ def main(argv: list[str]) -> int:
             verb = "Would mend" if is_preview else "Mended"
             done = f"{verb} {formats.count(len(fixed), 'finding')} in {formats.count(len(changed), 'file')}"
             left = f"{formats.tally(remaining)} left" if remaining else "no findings left"
+            if project.unreadable:
+                left += f" in the others; {formats.count(len(project.unreadable), 'path')} failed"
             print("\n" * bool(remaining) + f"{done if changed else 'No file changed'}; {left}.")
             if note:
                 print(note)

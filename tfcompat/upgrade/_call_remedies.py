@@ -92,7 +92,12 @@ def _fits_old_spelling(call: Call, left: list[Problem], origin: int, target: int
         return False
     if any(each.kind == kinds.KERAS_TENSOR or each.span[0] & origin == origin for each in left):
         return False  # It does not come from the step from TensorFlow 1 to 2.
-    shape = call.ref.catalog.find(paths[0]).shape(target)
+    old = call.ref.catalog.find(paths[0])
+    if old.symbol.same_as(call.ref.symbol) & target or any(
+        isinstance(each.rule, ChangedMeaning) for each in left
+    ):
+        return False
+    shape = old.shape(target)
     return bool(origin & call.ref.catalog.tf_1 and shape and not Rewrite(call, target).refused_by(shape))
 
 

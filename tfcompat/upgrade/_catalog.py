@@ -317,10 +317,11 @@ class Ref:
             yield from ((rule, self.catalog.all) for rule, _, _ in self.attr("__call__").rules)
             return
         yield from ((rule, self.catalog.all) for rule in _rules.rules_for(self.path))
-        if is_under(self.path, "tensorflow.compat.v1.keras") and not self.on_instance:
-            usual = self.catalog.attribute(self.path.replace(".compat.v1", "", 1))
-            releases = self.symbol.same_as(usual.symbol)
-            yield from ((rule, releases) for rule in _rules.rules_for(usual.path) if releases)
+        usual = self.path.replace(".compat.v1.", ".", 1)
+        if usual != self.path and not self.on_instance and _rules.rules_for(usual):
+            # Where both names are one object, what changed for one changed for the other.
+            releases = self.symbol.same_as(self.catalog.attribute(usual).symbol)
+            yield from ((rule, releases) for rule in _rules.rules_for(usual) if releases)
         for name, releases in self.rule_owners():
             yield from ((rule, releases) for rule in _rules.rules_for(name))
         if self.kind("class"):
