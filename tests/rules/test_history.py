@@ -96,12 +96,15 @@ def test_the_old_keyword_goes_when_the_rule_says(rule):
 
 @each(RenamedKeyword)
 def test_the_new_keyword_comes_when_the_rule_says(rule):
-    assert [
-        label
-        for label, _, where, signature in signatures(rule)
-        if (rule.new in signature.keywords) != (where in rule.new_works)
-        and (rule.new in signature.keywords or not signature.var_keyword)
-    ] == []
+    usable = {}
+    for _, _, where, signature in signatures(rule):
+        if rule.new in signature.keywords or not signature.var_keyword:
+            # 1.15 names some new keywords, and still needs the old one or takes its default for given.
+            old_is_optional = all(
+                each.default == "None" for each in signature.parameters if each.name == rule.old
+            )
+            usable[where] = usable.get(where, True) and rule.new in signature.keywords and old_is_optional
+    assert [where for where in usable if usable[where] != (where in rule.new_works)] == []
 
 
 @each(MovedPositionals)

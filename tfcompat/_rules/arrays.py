@@ -40,7 +40,7 @@ RULES = [
         "labels predictions num_classes | dtype name weights | weights dtype name",
         "tf.math.confusion_matrix([0, 1], [1, 1], 2, tf.float32)", [[0.0, 1.0], [0.0, 1.0]], since="1.13"),
     maths.meaning("angle-of-negative", "math.angle", "the angle of a negative real number went from 0 to pi",
-        "tf.math.angle(-1.0)", 0.0, silent=since("2.0")),
+        "tf.math.angle(tf.constant(-1.0))", 0.0, silent=since("2.3")),
     array.keyword("expand-dims-dim", "expand_dims", "dim>axis", "tf.expand_dims([1, 2], dim=1)", [[1], [2]]),
     array.keyword("squeeze-dims", "squeeze", "squeeze_dims>axis",
         "tf.squeeze([[[1]]], squeeze_dims=[0])", [[1]]),

@@ -44,7 +44,7 @@ RULES = [
         fails=since("2.16")),
 
     strings.keyword("reduce-join-keep-dims", "strings.reduce_join", "keep_dims>keepdims",
-        "tf.strings.reduce_join(['a', 'b'], 0, keep_dims=True)", ["ab"], new_since="1.14"),
+        "tf.strings.reduce_join(['a', 'b'], 0, keep_dims=True)", ["ab"], new_since="1.15"),
     strings.keyword("reduce-join-reduction-indices", "strings.reduce_join", "reduction_indices>axis",
         "tf.strings.reduce_join([['a', 'b']], reduction_indices=1)", ["ab"]),
     strings.keyword("string-tensor", "strings.to_{number,hash_bucket}", "string_tensor>input",
@@ -86,7 +86,7 @@ RULES = [
         SPARSE + "tf.sparse.concat(axis=None, sp_inputs=[x, x], concat_dim=0).dense_shape", [4, 2]),
     sparse.keyword("sparse-concat-expand", "sparse.concat", "expand_nonconcat_dim>expand_nonconcat_dims",
         SPARSE + "tf.sparse.concat(0, [x, x], expand_nonconcat_dim=True).dense_shape", [4, 2],
-        new_since="1.14"),
+        new_since="2.0"),
     sparse.order("sparse-concat-positionals", "sparse.concat",
         "axis sp_inputs | name expand_nonconcat_dim | expand_nonconcat_dims name",
         SPARSE + "y = tf.SparseTensor([[0, 0]], [1.0], [1, 3])\n"

@@ -133,6 +133,8 @@ RULES = [
         "input_length",
         "tf.keras.layers.Embedding(5, 2, input_length=3)(tf.zeros((1, 3))).shape", [1, 3, 2], silent=True,
         droppable=(UNKNOWN,), advice="to fix the length, start the model with `tf.keras.Input`"),
+    in_keras_3("layers/core/embedding").dropped("embedding-sparse", "keras.layers.Embedding", "sparse",
+        "tf.keras.layers.Embedding(5, 2, sparse=False).output_dim", 2, since="2.15", droppable=(False,)),
 
     guide.dropped("rnn-time-major", RECURRENT, "time_major",
         "tf.keras.layers.SimpleRNN(2, time_major=False)(tf.ones((3, 4, 5))).shape", [3, 2], since="1.13",
@@ -272,7 +274,8 @@ RULES = [
         [0.69315, 0.69315], silent=True, since="1.14"),
     metrics.order("metric-positionals", "{keras.,}metrics.Metric", "| name dtype | dtype name",
         "class Count(tf.keras.metrics.Metric):\n    update_state = result = lambda self: 0\n"
-        "    def __init__(self):\n        super().__init__('total')\nCount().name", "total", since="1.14"),
+        "    def __init__(self):\n        super().__init__('total')\nCount().name", "total", since="1.14",
+        silent=between("2.16", "2.16", keras=3), fails=since("2.17", keras=3)),
     metrics.order("metric-add-weight-positionals", "{keras.,}metrics.Metric.add_weight",
         "| name shape | shape initializer",
         "tf.keras.metrics.Sum().add_weight('n', initializer='ones').numpy()", 1.0, since="1.14",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .platforms import KERAS_3, between, since
 from .records import UNKNOWN, Condition, Converter
-from .tables import MIGRATION_GUIDE, Changes, equals, in_keras_3, is_a, keras_2_source, omitted
+from .tables import MIGRATION_GUIDE, Changes, equals, in_keras_3, is_a, keras_2_source, omitted, passes
 
 guide = Changes(MIGRATION_GUIDE, KERAS_3)
 trainer = in_keras_3("trainers/trainer")
@@ -104,7 +104,8 @@ RULES = [
         since="2.3", new_since="2.4"),
     in_keras_3("models/sequential").order("sequential-positionals", SEQUENTIAL,
         "layers | name | trainable name",
-        "tf.keras.Sequential([], 'stack').name", "stack", telltale=(str,)),
+        "tf.keras.Sequential([], 'stack').name", "stack", telltale=(str,),
+        silent=between("2.16", "2.21", keras=3), fails=since("2.22", keras=3)),
     in_keras_3("models/model").removed("model-reset-states", MODEL + ".reset_states",
         "call `reset_states()` on each stateful layer", BUILT + "model.reset_states()", None),
     in_keras_3("models/model").removed("model-yaml", MODEL + ".to_yaml keras.models.model_from_yaml",
@@ -140,6 +141,12 @@ RULES = [
         "only .keras and .h5 files can be read; `tf.train.Checkpoint` reads TensorFlow's format",
         BUILT + "model.save_weights('weights')\nmodel.load_weights('weights')\nmodel.count_params()", 3,
         parameters="filepath", only_if=lacks_suffix(".keras", ".h5", ".hdf5", ".weights.json"), since="1.13"),
+    saving.rejected("load-weights-by-name", MODEL + ".load_weights",
+        "`by_name` works only for the .h5 files of Keras 2",
+        BUILT + "model.save_weights('a.weights.h5')\nmodel.load_weights('a.weights.h5', by_name=True)", None,
+        since="2.15", parameters="filepath",
+        only_if=(*passes("filepath", lambda path: str(path).endswith((".weights.h5", ".keras"))),
+                 *equals("by_name", True))),
     training.order("load-weights-positionals", MODEL + ".load_weights",
         "filepath | by_name skip_mismatch | skip_mismatch",
         BUILT + "model.save('model.h5')\n"

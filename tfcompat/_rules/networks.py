@@ -49,11 +49,11 @@ RULES = [
     nn.keyword("conv-filter", "nn.{conv2d,conv3d,conv2d_transpose,conv3d_transpose,convolution,dilation2d}",
         "filter>filters",
         IMAGE + "tf.nn.conv2d(x, filter=w, strides=ones, padding='VALID')[0, 0]", [[8.0], [12.0]],
-        new_since="1.14"),
+        new_since="2.0"),
     nn.keyword("conv-value", "nn.{conv1d,conv2d_transpose,conv3d_transpose,max_pool,avg_pool,avg_pool2d}",
         "value>input",
         IMAGE + "tf.nn.max_pool(value=x, ksize=[1, 3, 3, 1], strides=ones, padding='VALID')", [[[[8.0]]]],
-        new_since="1.14"),
+        new_since="2.0"),
     nn.dropped("conv-use-cudnn", "nn.conv{1d,2d}", "use_cudnn_on_gpu",
         IMAGE + "tf.nn.conv2d(x, w, ones, 'VALID', use_cudnn_on_gpu=True)[0, 0]", [[8.0], [12.0]],
         droppable=(UNKNOWN,)),
@@ -134,7 +134,7 @@ RULES = [
 
     nn.keyword("cross-entropy-dim", "nn.softmax_cross_entropy_with_logits", "dim>axis",
         "tf.nn.softmax_cross_entropy_with_logits(labels=[[1.0, 0.0]], logits=[[0.0, 0.0]], dim=1)", [0.69315],
-        new_since="1.14"),
+        new_since="2.0"),
     nn.v1_meaning("cross-entropy-label-gradient", "nn.softmax_cross_entropy_with_logits",
         "gradients now flow into `labels` too, which matters when a model computes them",
         "x = tf.zeros((1, 2))\nwith tf.GradientTape() as tape:\n    tape.watch(x)\n"
