@@ -7,12 +7,16 @@ python -m tools.legacy_coverage --page    only the page, from the data; needs no
 from __future__ import annotations
 
 import collections
+import functools
 import importlib
+import inspect
 import subprocess
 import sys
 from pathlib import Path
 from types import ModuleType
 
+from tests.legacy import programs
+from tests.packages import fetch
 from tfcompat._history import tensorflow_api
 from tfcompat._rules import legacy, legacy_layout
 from tools.legacy_moved import private_modules, quoted
@@ -32,6 +36,11 @@ NOT_WALKED = {
     "tensorflow.pywrap_tensorflow",
 }
 NOT_WALKED |= {
+    f"{root}.lite.experimental.{name}"
+    for root in ("tensorflow", "tensorflow.compat.v2")
+    for name in ("examples", "microfrontend", "tensorboard")
+}
+NOT_WALKED |= {
     f"tensorflow.{name}" for name in "compiler core examples python tools lite.python lite.toco".split()
 }
 
@@ -44,6 +53,7 @@ api = tensorflow_api()
 OLD = api.release("1.15").bit
 
 
+@functools.lru_cache(maxsize=None)
 def old_names(path: str) -> dict[str, bool]:
     """The names of a module in 1.15, each with whether it is a module."""
     # In a few packages, such as contrib.eager, the attribute was another module than the import.
@@ -61,7 +71,7 @@ def public_names(path: str = "tensorflow"):
     for name, is_module in old_names(path).items():
         if not name.startswith("_") and f"{path}.{name}" not in NOT_WALKED:
             yield path, name
-            if is_module and name != "flags":
+            if is_module and api.module(f"{path}.{name}").present & OLD:  # Else it was merely imported.
                 yield from public_names(f"{path}.{name}")
 
 
@@ -110,20 +120,35 @@ def find_whole_modules() -> dict[str, list[str]]:
     }
 
 
+def forwarded_names():
+    """(module, name) for the public names of contrib that are another package's objects or thin adapters."""
+    for path in legacy_layout.modules():
+        if path.startswith(CONTRIB) and ".python" not in path:
+            for name, (source, _) in legacy_layout.named(path).items():
+                if "._written." not in source:
+                    yield path, name
+
+
 def find_old_positions() -> dict[str, tuple[int, list[str]]]:
     """Where a parameter was put in among the old ones, so that later positional arguments would shift."""
-    new, found = api.release(legacy.TESTED_RELEASES[-1], keras=2).bit, {}
-    for module, name in public_names():
+    from tfcompat.legacy import _view
+
+    found = {}
+    for module, name in [*public_names(), *forwarded_names()]:
         path = f"{module}.{name}"
         before = api.find(path).signature(OLD)
-        after = api.find(path.replace(".", ".compat.v1.", 1)).signature(new)
-        if before is None or after is None or after.var_positional or ".compat." in path:
+        if before is None or ".compat." in path or ".raw_ops." in path:
             continue
-        pairs = zip(before.positional, [*after.positional, *[None] * len(before.positional)])
+        try:
+            parameters = inspect.signature(getattr(_view.import_module(module), name)).parameters
+        except (AttributeError, ImportError, TypeError, ValueError):
+            continue
+        kinds = {parameter.kind for parameter in parameters.values()}
+        pairs = zip(before.positional, [*parameters, *[None] * len(before.positional)])
         kept = next((index for index, (old, now) in enumerate(pairs) if old != now), None)
-        if kept:
+        if kept is not None and inspect.Parameter.VAR_POSITIONAL not in kinds:
             moved = list(before.positional[kept:])
-            if after.var_keyword or after.keywords.issuperset(moved):
+            if parameters.keys() >= set(moved) or (kept and inspect.Parameter.VAR_KEYWORD in kinds):
                 found[path] = kept, moved
     return found
 
@@ -213,5 +238,6 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["--page"]:
         PAGE.write_text(render_page(), encoding="utf-8")
     else:
+        sys.path.append(str(fetch(*programs.requirements("kfac_graph"))))  # For tensorflow-probability.
         DATA.write_text(render_data(importlib.import_module("tfcompat.legacy").enable()), encoding="utf-8")
         subprocess.run([sys.executable, "-m", "tools.legacy_coverage", "--page"], check=True, cwd=ROOT)

@@ -249,8 +249,7 @@ _FORWARDED = {
         f"{_PYTHON}.distribute.cross_device_ops": "AllReduceCrossDeviceOps",
         f"{_PYTHON}.distribute.distribute_config": "DistributeConfig",
         f"{_PYTHON}.distribute.distribute_coordinator": "run_standard_tensorflow_server",
-        f"{_PYTHON}.distribute.distribute_lib": "UpdateContext get_cross_replica_context "
-        "require_replica_context",
+        f"{_PYTHON}.distribute.distribute_lib": "get_cross_replica_context require_replica_context",
     },
     "distributions": {
         **_CORE_DISTRIBUTIONS,
@@ -268,10 +267,7 @@ _FORWARDED = {
         "MultivariateNormalDiag MultivariateNormalDiagWithSoftplusScale TransformedDistribution percentile",
     },
     **_same("distributions.bijectors distributions.python.ops.bijectors", _BIJECTORS),
-    "autograph": {
-        "tensorflow.autograph": "to_code to_graph",
-        f"{_PYTHON}.autograph.impl.api": "convert do_not_convert",
-    },
+    "autograph": {f"{_PYTHON}.autograph.impl.api": "convert do_not_convert to_code to_graph"},
     "checkpoint": {
         "tensorflow.train": "CheckpointManager",
         f"{_PYTHON}.trackable.autotrackable": "Checkpointable=AutoTrackable",

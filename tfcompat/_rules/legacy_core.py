@@ -43,7 +43,7 @@ CORE: dict[str, dict[str, str]] = {
         "nadam "
         "rmsprop sgd"
     },
-    "python.ops.rnn_cell_wrapper_impl": {"tf_keras.src.layers.rnn.legacy_cell_wrappers": "*"},
+    "python.ops.parallel_for": {"tensorflow.python.ops.parallel_for.gradients": "batch_jacobian jacobian"},
 }
 
 _LAYERS = {"tensorflow.keras.layers": "*"}
@@ -84,7 +84,28 @@ KERAS: dict[str, dict[str, str]] = {
             "merge noise normalization pooling recurrent wrappers"
         ).split()
     },
-    "layers.convolutional": {**_LAYERS, "tf_keras.src.layers.convolutional.base_conv": "Conv _Conv=Conv"},
+    "layers.convolutional": {
+        **_LAYERS,
+        "tf_keras.src.layers.convolutional.base_conv": "Conv _Conv=Conv",
+        "tf_keras.src.layers.convolutional.base_separable_conv": "SeparableConv",
+    },
+    "layers.normalization": {
+        **_LAYERS,
+        "tf_keras.src.layers.normalization.batch_normalization": "BatchNormalizationBase",
+    },
+    "layers.pooling": {
+        **_LAYERS,
+        **{
+            f"tf_keras.src.layers.pooling.base_pooling{n}d": f"Pooling{n}D _Pooling{n}D=Pooling{n}D"
+            for n in "123"
+        },
+        **{
+            f"tf_keras.src.layers.pooling.base_global_pooling{n}d": f"GlobalPooling{n}D "
+            f"_GlobalPooling{n}D=GlobalPooling{n}D"
+            for n in "123"
+        },
+    },
+    "layers.recurrent": {**_LAYERS, "tf_keras.src.layers.rnn.dropout_rnn_cell_mixin": "DropoutRNNCellMixin"},
     "layers.merge": {**_LAYERS, "tf_keras.src.layers.merging.base_merge": "_Merge"},
     "layers.normalization_v2": {"tensorflow.compat.v2.keras.layers": "BatchNormalization"},
     "layers.recurrent_v2": {"tensorflow.compat.v2.keras.layers": "GRU GRUCell LSTM LSTMCell"},
@@ -101,7 +122,12 @@ KERAS: dict[str, dict[str, str]] = {
     },
     "preprocessing.image": {"tf_keras.src.utils.image_utils": "array_to_img img_to_array load_img save_img"},
     "preprocessing.sequence": {"tf_keras.src.utils.data_utils": "pad_sequences"},
+    **{
+        f"saving.{name}": {f"tf_keras.src.saving.legacy.{name}": "*"}
+        for name in "hdf5_format model_config save saving_utils".split()
+    },
     "utils": _SERIALIZATION,
+    "utils.tf_utils": {"tf_keras.src.utils.control_flow_util": "constant_value smart_cond"},
     "utils.generic_utils": {**_SERIALIZATION, **_CUSTOM_OBJECTS},
     "utils.np_utils": {"tensorflow.keras.utils": "normalize to_categorical"},
 }

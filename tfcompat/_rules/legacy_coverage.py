@@ -4,10 +4,6 @@ from __future__ import annotations
 
 # fmt: off
 MISSING: dict[str, str] = {
-    "tensorflow":
-        "v1",
-    "tensorflow.compat.v2":
-        "v2",
     "tensorflow.compat.v2.config":
         "experimental_list_devices",
     "tensorflow.compat.v2.data.experimental":
@@ -24,8 +20,6 @@ MISSING: dict[str, str] = {
         "experimental",
     "tensorflow.compat.v2.keras.utils":
         "HDF5Matrix convert_all_kernels_in_model multi_gpu_model",
-    "tensorflow.compat.v2.lite.experimental":
-        "microfrontend",
     "tensorflow.compat.v2.raw_ops":
         "CompareAndBitpack LoadTPUEmbeddingADAMParametersGradAccumDebug "
         "LoadTPUEmbeddingAdadeltaParametersGradAccumDebug LoadTPUEmbeddingAdagradParametersGradAccumDebug "
@@ -55,6 +49,517 @@ MISSING: dict[str, str] = {
         "experimental",
     "tensorflow.keras.utils":
         "HDF5Matrix convert_all_kernels_in_model multi_gpu_model",
+    "tensorflow.lite.experimental":
+        "get_potentially_supported_ops nn",
+    "tensorflow.python":
+        "DEFAULT DESCRIPTOR INTERNAL_ERROR NOT_CONFIGURED RECEIVED_SHUTDOWN_SIGNAL SHUTDOWN_AFTER_TIMEOUT "
+        "SHUTTING_DOWN WAIT_FOR_COORDINATOR WorkerHealth WorkerShutdownMode",
+    "tensorflow.python.autograph.operators":
+        "special_values symbols",
+    "tensorflow.python.autograph.operators.control_flow":
+        "LIMIT_PYTHON_ITERATIONS tf_if_stmt",
+    "tensorflow.python.autograph.operators.py_builtins":
+        "BUILTIN_FUINCTIONS_MAP",
+    "tensorflow.python.autograph.utils":
+        "py_func type_check",
+    "tensorflow.python.autograph.utils.ag_logging":
+        "warn",
+    "tensorflow.python.autograph.utils.misc":
+        "capitalize_initial",
+    "tensorflow.python.autograph.utils.testing":
+        "fake_tf",
+    "tensorflow.python.compat":
+        "as_bytes as_str as_str_any as_text bytes_or_text_types complex_types integral_types path_to_str "
+        "real_types tf_export",
+    "tensorflow.python.data.ops.dataset_ops":
+        "ConcatenateDataset FilterDataset FlatMapDataset InterleaveDataset MapDataset PaddedBatchDataset "
+        "ParallelInterleaveDataset ParallelMapDataset RangeDataset ShardDataset SkipDataset "
+        "SparseTensorSliceDataset TakeDataset TensorDataset TensorSliceDataset WindowDataset ZipDataset",
+    "tensorflow.python.data.ops.iterator_ops":
+        "IteratorResourceDeleter IteratorV2",
+    "tensorflow.python.data.ops.multi_device_iterator_ops":
+        "MultiDeviceIteratorResourceDeleter MultiDeviceIteratorV2",
+    "tensorflow.python.debug":
+        "watch_graph_with_blacklists",
+    "tensorflow.python.distribute":
+        "model_collection",
+    "tensorflow.python.distribute.distribute_lib":
+        "create_mirrored_variable get_update_device",
+    "tensorflow.python.distribute.values":
+        "AggregatingVariable DeviceMap LogicalDeviceSpec ReplicaDeviceMap SingleDeviceMap "
+        "TPUMirroredVariable TPUSyncOnReadVariable TPUVariableMixin WorkerDeviceMap "
+        "is_distributed_variable regroup select_device_mirrored select_replica update_regroup "
+        "validate_colocate validate_colocate_distributed_variable value_container",
+    "tensorflow.python.eager":
+        "execution_callbacks profiler_client",
+    "tensorflow.python.eager.backprop":
+        "aggregate_indexed_slices_gradients flatten_nested_indexed_slices",
+    "tensorflow.python.eager.context":
+        "MIRRORING_ALL MIRRORING_NONE add_function mirroring_policy namescope shared_name",
+    "tensorflow.python.eager.def_function":
+        "FunctionDeleter RUN_FUNCTIONS_EAGERLY UnliftedInitializerVariable",
+    "tensorflow.python.eager.forwardprop":
+        "ForwardGradientAccumulator",
+    "tensorflow.python.eager.function":
+        "BACKWARD_FUNCTION_ATTRIBUTE_NAME CacheKey FORWARD_FUNCTION_ATTRIBUTE_NAME Function FunctionCache "
+        "FunctionSpec common_shape defun_with_attributes register validate_signature",
+    "tensorflow.python.eager.graph_only_ops":
+        "graph_zeros_like",
+    "tensorflow.python.eager.profiler":
+        "Profiler ProfilerAlreadyRunningError ProfilerNotRunningError maybe_create_event_file save start "
+        "start_profiler_server",
+    "tensorflow.python.eager.tape":
+        "delete_trace should_record",
+    "tensorflow.python.estimator":
+        "keras",
+    "tensorflow.python.estimator.canned":
+        "boosted_trees boosted_trees_utils",
+    "tensorflow.python.feature_column":
+        "BucketizedColumn CategoricalColumn CrossedColumn DenseColumn DenseFeatures EmbeddingColumn "
+        "FeatureColumn FeatureTransformationCache HashedCategoricalColumn IdentityCategoricalColumn "
+        "IndicatorColumn InputLayer Layer LinearModel NumericColumn SequenceCategoricalColumn "
+        "SequenceDenseColumn SequenceFeatures SequenceNumericColumn SharedEmbeddingColumn "
+        "SharedEmbeddingColumnCreator StateManager VocabularyFileCategoricalColumn "
+        "VocabularyListCategoricalColumn WeightedCategoricalColumn bucketized_column "
+        "categorical_column_with_hash_bucket categorical_column_with_identity "
+        "categorical_column_with_vocabulary_file categorical_column_with_vocabulary_file_v2 "
+        "categorical_column_with_vocabulary_list concatenate_context_input crossed_column "
+        "deserialize_feature_column deserialize_feature_columns embedding_column indicator_column "
+        "input_layer is_feature_column_v2 keras_export linear_model make_parse_example_spec "
+        "make_parse_example_spec_v2 numeric_column sequence_categorical_column_with_hash_bucket "
+        "sequence_categorical_column_with_identity sequence_categorical_column_with_vocabulary_file "
+        "sequence_categorical_column_with_vocabulary_list sequence_numeric_column "
+        "serialize_feature_column serialize_feature_columns shared_embedding_columns "
+        "shared_embedding_columns_v2 tf_export weighted_categorical_column dense_features_v2",
+    "tensorflow.python.feature_column.dense_features":
+        "keras_export",
+    "tensorflow.python.feature_column.feature_column_v2":
+        "LinearModel",
+    "tensorflow.python.framework":
+        "composite_tensor_utils fast_tensor_util tensor_like",
+    "tensorflow.python.framework.auto_control_deps":
+        "_ALL_BLACKLISTED_OPS",
+    "tensorflow.python.framework.c_api_util":
+        "ScopedTFGraph new_tf_operations tf_operations",
+    "tensorflow.python.framework.common_shapes":
+        "_call_cpp_shape_fn_impl avg_pool_shape call_cpp_shape_fn conv2d_shape "
+        "depthwise_conv2d_native_shape get2d_conv_output_size get_conv_output_size "
+        "has_fully_defined_shape matmul_shape max_pool_shape no_outputs rank scalar_shape "
+        "separable_conv2d_shape unchanged_shape unchanged_shape_with_rank "
+        "unchanged_shape_with_rank_at_least unchanged_shape_with_rank_at_most unknown_shape",
+    "tensorflow.python.framework.config":
+        "set_virtual_device_configuration",
+    "tensorflow.python.framework.convert_to_constants":
+        "_get_control_flow_function_data _get_new_function_name _get_node_defs_list _get_tensor_data "
+        "_get_tensor_name _populate_const_op _populate_identity_op _populate_if_op _populate_while_op",
+    "tensorflow.python.framework.cpp_shape_inference_pb2":
+        "_b",
+    "tensorflow.python.framework.dtypes":
+        "_NUMPY_INCOMPATIBLE",
+    "tensorflow.python.framework.error_interpolation":
+        "_BAD_FILE_SUBSTRINGS _build_error_message _find_index_of_defining_frame_for_op "
+        "_get_defining_frame_from_op _sources_for_node compute_field_dict interpolate "
+        "traceback_files_common_prefix",
+    "tensorflow.python.framework.errors_impl":
+        "_compact_stack_trace",
+    "tensorflow.python.framework.func_graph":
+        "WHITELIST_COLLECTIONS _EAGER_CONST_THRESHOLD _create_substitute_placeholder _get_defun_inputs "
+        "_get_defun_inputs_from_args _get_defun_inputs_from_kwargs check_mutation maybe_captured",
+    "tensorflow.python.framework.function":
+        "function_def_from_tf_function",
+    "tensorflow.python.framework.meta_graph":
+        "_op_name",
+    "tensorflow.python.framework.op_callbacks":
+        "_OpCallbackContextManager _state op_callback",
+    "tensorflow.python.framework.op_def_library":
+        "OpDefLibrary _OpInfo",
+    "tensorflow.python.framework.op_def_registry":
+        "_registered_ops get_registered_ops register_op_list",
+    "tensorflow.python.framework.ops":
+        "RegisterShape _DefaultStack _TENSOR_LIKE_TYPES _call_cpp_shape_fn "
+        "_call_cpp_shape_fn_and_require_op _default_shape_function_registry _error_prefix "
+        "_operation_conversion_error _set_call_cpp_shape_fn _shape_registry enter_eager_name_scope "
+        "register_dense_tensor_like_type",
+    "tensorflow.python.framework.tensor_conversion_registry":
+        "_UNCONVERTIBLE_TYPES _default_conversion_function",
+    "tensorflow.python.framework.tensor_util":
+        "_ENABLE_MAYBE_SET_STATIC_SHAPE",
+    "tensorflow.python.framework.test_ops":
+        "_InitOpDefLibrary _complex_struct_outputs _five_float_outputs_outputs "
+        "_float_output_string_output_outputs _foo1_outputs _foo2_outputs _foo3_outputs "
+        "_int_output_float_output_outputs _mixed_struct_outputs _op_def_lib "
+        "_ref_output_float_output_outputs _test_string_output_outputs _two_float_outputs_outputs "
+        "_two_int_outputs_outputs",
+    "tensorflow.python.framework.test_util":
+        "_portpicker_import_error use_deterministic_cudnn",
+    "tensorflow.python.keras":
+        "keras_parameterized model_subclassing_test_util ops premade testing_utils wrappers",
+    "tensorflow.python.keras.applications":
+        "keras_modules_injection",
+    "tensorflow.python.keras.backend":
+        "EagerExecutionFunction _FREEZABLE_VARS cast_variables_to_tensor freezable_variable",
+    "tensorflow.python.keras.distribute":
+        "multi_worker_training_state",
+    "tensorflow.python.keras.distribute.distributed_training_utils":
+        "clone_model_on_replicas concat_along_batch_dimension distributed_scope "
+        "filter_distributed_callbacks flatten_per_replica_values get_batch_dimension "
+        "get_distributed_function get_distributed_model get_input_params get_iterator "
+        "init_restore_or_wait_for_variables initialize_iterator is_current_worker_chief "
+        "is_dataset_shape_fully_defined is_distributing_by_cloning is_tpu_strategy "
+        "process_batch_and_step_size set_distributed_function set_distributed_model set_weights "
+        "unwrap_output_dict unwrap_outputs unwrap_values validate_all_tensor_shapes "
+        "validate_all_tensor_types validate_callbacks validate_distributed_dataset_inputs validate_inputs "
+        "validate_per_replica_inputs",
+    "tensorflow.python.keras.distribute.keras_correctness_test_base":
+        "test_combinations_with_tpu_strategies",
+    "tensorflow.python.keras.engine":
+        "base_preprocessing_layer_v1 training_arrays training_distributed training_eager "
+        "training_generator training_v2 training_v2_utils",
+    "tensorflow.python.keras.engine.base_layer":
+        "KerasHistory _keras_layers_gauge",
+    "tensorflow.python.keras.engine.base_layer_utils":
+        "autocast_context_manager default",
+    "tensorflow.python.keras.engine.base_preprocessing_layer":
+        "Combiner CombinerPreprocessingLayer",
+    "tensorflow.python.keras.engine.data_adapter":
+        "_process_numpy_inputs",
+    "tensorflow.python.keras.engine.network":
+        "_deserialize_keras_tensors _is_hdf5_filepath _make_node_key _map_graph_network "
+        "_map_subgraph_network _serialize_tensors _should_skip_first_node",
+    "tensorflow.python.keras.engine.training":
+        "DistributedCallbackModel _TrainingEndpoint _TrainingTarget _convert_scipy_sparse_tensor "
+        "_get_metrics_from_layers _is_symbolic_tensor issparse",
+    "tensorflow.python.keras.engine.training_utils":
+        "Aggregator ConcatAggregator MetricsAggregator ModelInputs OutputsAggregator SliceAggregator "
+        "TrainingLoop _COPY_POOL _COPY_THREADS assert_not_batched assert_not_shuffled batch_shuffle "
+        "call_metric_function cast_if_floating_dtype cast_if_floating_dtype_and_mismatch "
+        "cast_single_tensor cast_to_model_input_dtypes check_array_lengths check_generator_arguments "
+        "check_loss_and_target_compatibility check_num_samples check_steps_argument "
+        "collect_per_output_metric_info convert_eager_tensors_to_numpy extract_tensors_from_dataset "
+        "generic_output_names get_copy_pool get_iterator get_loss_function get_metric_function "
+        "get_metric_name get_progbar has_symbolic_tensors has_tensors infer_steps_for_dataset "
+        "initialize_iterator is_dataset_or_iterator is_eager_dataset_or_iterator is_feature_layer "
+        "prepare_loss_functions prepare_loss_weights prepare_sample_weight_modes should_run_validation "
+        "split_training_and_validation_data standardize_class_weights standardize_input_data "
+        "standardize_sample_or_class_weights standardize_sample_weights standardize_single_array "
+        "standardize_weights unpack_iterator_input unpack_validation_data validate_dataset_input "
+        "validate_input_types verify_dataset_shuffled",
+    "tensorflow.python.keras.layers":
+        "dense_attention rnn_cell_wrapper_v2",
+    "tensorflow.python.keras.layers.convolutional_recurrent":
+        "ConvLSTM2DCell ConvRNN2D",
+    "tensorflow.python.keras.layers.local":
+        "get_locallyconnected_mask local_conv_matmul local_conv_sparse_matmul make_2d",
+    "tensorflow.python.keras.layers.normalization":
+        "replace_in_base_docstring",
+    "tensorflow.python.keras.layers.preprocessing":
+        "normalization_v1",
+    "tensorflow.python.keras.layers.recurrent":
+        "PeepholeLSTMCell",
+    "tensorflow.python.keras.layers.recurrent_v2":
+        "calculate_sequence_by_mask cudnn_gru cudnn_lstm gru_with_backend_selection "
+        "is_sequence_right_padded lstm_with_backend_selection standard_gru standard_lstm",
+    "tensorflow.python.keras.mixed_precision":
+        "experimental",
+    "tensorflow.python.keras.models":
+        "in_place_subclassed_model_state_restoration",
+    "tensorflow.python.keras.optimizer_v2.learning_rate_schedule":
+        "LinearCosineDecay NoisyLinearCosineDecay",
+    "tensorflow.python.keras.saving":
+        "saved_model saved_model_experimental",
+    "tensorflow.python.keras.saving.saving_utils":
+        "model_input_signature",
+    "tensorflow.python.keras.utils":
+        "multi_gpu_utils",
+    "tensorflow.python.keras.utils.conv_utils":
+        "convert_kernel",
+    "tensorflow.python.keras.utils.data_utils":
+        "HTTPError ThreadPool URLError terminate_keras_multiprocessing_pools",
+    "tensorflow.python.keras.utils.generic_utils":
+        "class_and_config_for_serialized_keras_object object_list_uid serialize_keras_class_and_config",
+    "tensorflow.python.keras.utils.io_utils":
+        "HDF5Matrix",
+    "tensorflow.python.keras.utils.layer_utils":
+        "convert_all_kernels_in_model gather_non_trainable_weights gather_trainable_weights",
+    "tensorflow.python.layers":
+        "AveragePooling1D AveragePooling2D AveragePooling3D BatchNormalization Conv1D Conv2D "
+        "Conv2DTranspose Conv3D Conv3DTranspose Convolution1D Convolution2D Convolution2DTranspose "
+        "Convolution3D Convolution3DTranspose Dense Dropout Flatten InputSpec Layer MaxPooling1D "
+        "MaxPooling2D MaxPooling3D SeparableConv1D SeparableConv2D SeparableConvolution2D "
+        "average_pooling1d average_pooling2d average_pooling3d batch_normalization conv1d conv2d "
+        "conv2d_transpose conv3d conv3d_transpose dense dropout flatten max_pooling1d max_pooling2d "
+        "max_pooling3d separable_conv1d separable_conv2d",
+    "tensorflow.python.layers.base":
+        "_KERAS_STYLE_SCOPE _add_elements_to_collection _is_in_keras_style_scope",
+    "tensorflow.python.layers.utils":
+        "get_reachable_from_inputs object_list_uid static_shape",
+    "tensorflow.python.module":
+        "Module camel_to_snake tf_export valid_identifier",
+    "tensorflow.python.ops":
+        "EagerTensor Graph GraphKeys IndexedSlices IndexedSlicesValue LazyLoader NoGradient "
+        "NotDifferentiable NullContextmanager OpStats Operation RegisterGradient RegisterShape "
+        "RegisterStatistics Tensor _DTYPES_INTERN_TABLE _DefaultGraphStack _DefaultStack _EagerTensorBase "
+        "_MUTATION_LOCK_GROUP _NodeDef _SESSION_RUN_LOCK_GROUP _TENSOR_LIKE_TYPES _TensorLike _USE_C_API "
+        "_USE_C_SHAPES _UserDeviceSpec _VALID_OP_NAME_REGEX _VALID_SCOPE_NAME_REGEX _api_usage_gauge "
+        "_as_graph_element _assert_same_graph _call_cpp_shape_fn _call_cpp_shape_fn_and_require_op "
+        "_colocate_with _colocate_with_for_gradient _create_c_op _default_graph_stack "
+        "_default_session_stack _default_shape_function_registry _device_string _error_prefix "
+        "_eval_using_default_session _get_graph_from_inputs _get_outer_context_and_inner_device_stack "
+        "_gradient_registry _is_keras_symbolic_tensor _op_to_colocate_with _operation_conversion_error "
+        "_override_helper _proto_function_registry _run_using_default_session _set_call_cpp_shape_fn "
+        "_shape_registry _stats_registry add_to_collection add_to_collections colocate_with container "
+        "control_dependencies convert_n_to_tensor convert_n_to_tensor_or_composite "
+        "convert_n_to_tensor_or_indexed_slices convert_to_tensor convert_to_tensor_or_composite "
+        "convert_to_tensor_or_indexed_slices convert_to_tensor_v2 default_session deprecated_args device "
+        "device_v2 disable_eager_execution disable_tensor_equality dismantle_graph eager_run "
+        "enable_eager_execution enable_eager_execution_internal enable_tensor_equality "
+        "enter_eager_name_scope executing_eagerly_outside_functions get_all_collection_keys "
+        "get_collection get_collection_proto_type get_collection_ref get_default_graph "
+        "get_default_session get_from_proto_function get_gradient_function get_name_scope "
+        "get_stats_for_node_def get_to_proto_function has_default_graph init_scope inside_function "
+        "internal_convert_n_to_tensor internal_convert_n_to_tensor_or_composite "
+        "internal_convert_n_to_tensor_or_indexed_slices internal_convert_to_tensor "
+        "internal_convert_to_tensor_or_composite internal_convert_to_tensor_or_indexed_slices "
+        "is_dense_tensor_like name_from_scope_name name_scope name_scope_v2 no_gradient numpy_text "
+        "op_scope prepend_name_scope register_dense_tensor_like_type register_proto_function "
+        "register_tensor_conversion_function reset_default_graph set_shape_and_handle_data_for_outputs "
+        "strip_name_scope tensor_id tf_export uid xrange gen_tensor_forest_ops rnn_cell_wrapper_impl "
+        "spectral_ops_test_util tensor_forest_ops",
+    "tensorflow.python.ops.array_ops":
+        "_BaseSlice _SLICE_TYPE_ERROR _SUPPORTED_SLICE_DTYPES _SliceHelperVar _TileGradShape "
+        "_compute_size_of_strided_dim _normalize_sparse_shape",
+    "tensorflow.python.ops.check_ops":
+        "_get_diff_for_monotonic_comparison",
+    "tensorflow.python.ops.control_flow_ops":
+        "_SetShapeInvariants _convert_flows_to_tensorarrays _get_shape_invariant",
+    "tensorflow.python.ops.control_flow_state":
+        "ZerosLikeOutsideLoop",
+    "tensorflow.python.ops.custom_gradient":
+        "get_dependent_variables",
+    "tensorflow.python.ops.distributions":
+        "transformed_distribution",
+    "tensorflow.python.ops.functional_ops":
+        "partitioned_call",
+    "tensorflow.python.ops.gen_dataset_ops":
+        "optional_from_value_eager_fallback optional_get_value_eager_fallback "
+        "optional_has_value_eager_fallback optional_none_eager_fallback",
+    "tensorflow.python.ops.gen_experimental_dataset_ops":
+        "dataset_cardinality dataset_cardinality_eager_fallback",
+    "tensorflow.python.ops.gen_math_ops":
+        "CompareAndBitpack bessel_i0e_eager_fallback bessel_i1e_eager_fallback compare_and_bitpack "
+        "compare_and_bitpack_eager_fallback",
+    "tensorflow.python.ops.gen_tpu_ops":
+        "LoadTPUEmbeddingADAMParametersGradAccumDebug LoadTPUEmbeddingAdadeltaParametersGradAccumDebug "
+        "LoadTPUEmbeddingAdagradParametersGradAccumDebug LoadTPUEmbeddingFTRLParametersGradAccumDebug "
+        "LoadTPUEmbeddingMomentumParametersGradAccumDebug "
+        "LoadTPUEmbeddingProximalAdagradParametersGradAccumDebug "
+        "LoadTPUEmbeddingRMSPropParametersGradAccumDebug RetrieveTPUEmbeddingADAMParametersGradAccumDebug "
+        "RetrieveTPUEmbeddingAdadeltaParametersGradAccumDebug "
+        "RetrieveTPUEmbeddingAdagradParametersGradAccumDebug "
+        "RetrieveTPUEmbeddingFTRLParametersGradAccumDebug "
+        "RetrieveTPUEmbeddingMomentumParametersGradAccumDebug "
+        "RetrieveTPUEmbeddingProximalAdagradParametersGradAccumDebug "
+        "RetrieveTPUEmbeddingRMSPropParametersGradAccumDebug "
+        "load_tpu_embedding_adadelta_parameters_grad_accum_debug "
+        "load_tpu_embedding_adadelta_parameters_grad_accum_debug_eager_fallback "
+        "load_tpu_embedding_adagrad_parameters_grad_accum_debug "
+        "load_tpu_embedding_adagrad_parameters_grad_accum_debug_eager_fallback "
+        "load_tpu_embedding_adam_parameters_grad_accum_debug "
+        "load_tpu_embedding_adam_parameters_grad_accum_debug_eager_fallback "
+        "load_tpu_embedding_ftrl_parameters_grad_accum_debug "
+        "load_tpu_embedding_ftrl_parameters_grad_accum_debug_eager_fallback "
+        "load_tpu_embedding_momentum_parameters_grad_accum_debug "
+        "load_tpu_embedding_momentum_parameters_grad_accum_debug_eager_fallback "
+        "load_tpu_embedding_proximal_adagrad_parameters_grad_accum_debug "
+        "load_tpu_embedding_proximal_adagrad_parameters_grad_accum_debug_eager_fallback "
+        "load_tpu_embedding_rms_prop_parameters_grad_accum_debug "
+        "load_tpu_embedding_rms_prop_parameters_grad_accum_debug_eager_fallback "
+        "retrieve_tpu_embedding_adadelta_parameters_grad_accum_debug "
+        "retrieve_tpu_embedding_adadelta_parameters_grad_accum_debug_eager_fallback "
+        "retrieve_tpu_embedding_adagrad_parameters_grad_accum_debug "
+        "retrieve_tpu_embedding_adagrad_parameters_grad_accum_debug_eager_fallback "
+        "retrieve_tpu_embedding_adam_parameters_grad_accum_debug "
+        "retrieve_tpu_embedding_adam_parameters_grad_accum_debug_eager_fallback "
+        "retrieve_tpu_embedding_ftrl_parameters_grad_accum_debug "
+        "retrieve_tpu_embedding_ftrl_parameters_grad_accum_debug_eager_fallback "
+        "retrieve_tpu_embedding_momentum_parameters_grad_accum_debug "
+        "retrieve_tpu_embedding_momentum_parameters_grad_accum_debug_eager_fallback "
+        "retrieve_tpu_embedding_proximal_adagrad_parameters_grad_accum_debug "
+        "retrieve_tpu_embedding_proximal_adagrad_parameters_grad_accum_debug_eager_fallback "
+        "retrieve_tpu_embedding_rms_prop_parameters_grad_accum_debug "
+        "retrieve_tpu_embedding_rms_prop_parameters_grad_accum_debug_eager_fallback",
+    "tensorflow.python.ops.gen_user_ops":
+        "fact_eager_fallback",
+    "tensorflow.python.ops.gradients_util":
+        "_IsBackpropagatable",
+    "tensorflow.python.ops.image_ops":
+        "resize_bicubic_deprecation resize_bilinear_deprecation resize_nearest_neighbor_deprecation",
+    "tensorflow.python.ops.linalg":
+        "adjoint_registrations cholesky_registrations inverse_registrations linear_operator_algebra "
+        "matmul_registrations solve_registrations",
+    "tensorflow.python.ops.linalg.linear_operator_util":
+        "cholesky_solve_with_broadcast matrix_triangular_solve_with_broadcast",
+    "tensorflow.python.ops.lookup_ops":
+        "_check_table_dtypes",
+    "tensorflow.python.ops.losses":
+        "loss_reduction",
+    "tensorflow.python.ops.math_grad":
+        "_empty_tuple _safe_shape_div",
+    "tensorflow.python.ops.math_ops":
+        "_BroadcastShape _OverrideBinaryOperatorHelper _calc_batch_mat_mul_flops _calc_mat_mul_flops",
+    "tensorflow.python.ops.nn_impl":
+        "_enclosing_tpu_context l2_normalize_v2",
+    "tensorflow.python.ops.nn_ops":
+        "_convert_padding _enclosing_tpu_context _softmax",
+    "tensorflow.python.ops.op_selector":
+        "_path_from",
+    "tensorflow.python.ops.parallel_for":
+        "for_loop",
+    "tensorflow.python.ops.parsing_ops":
+        "_features_to_raw_params _parse_single_example_raw _parse_single_example_v2_raw "
+        "_process_raw_parameters parse_single_example_v2_unoptimized",
+    "tensorflow.python.ops.ragged.ragged_dispatch":
+        "BinaryRaggedElementwiseDispatcher RaggedDispatcher UnaryRaggedElementwiseDispatcher "
+        "register_dispatchers",
+    "tensorflow.python.ops.resource_variable_ops":
+        "variable_handle_from_shape_and_dtype",
+    "tensorflow.python.ops.rnn":
+        "_is_keras_rnn_cell",
+    "tensorflow.python.ops.rnn_cell":
+        "ASSERT_LIKE_RNNCELL_ERROR_REGEXP",
+    "tensorflow.python.ops.rnn_cell_impl":
+        "ASSERT_LIKE_RNNCELL_ERROR_REGEXP _RNNCellWrapperV1 _check_rnn_cell_input_dtypes "
+        "_check_supported_dtypes",
+    "tensorflow.python.ops.special_math_ops":
+        "_einsum_parse_and_resolve_equation _einsum_reduction _exponential_space_einsum",
+    "tensorflow.python.ops.summary_ops_v2":
+        "NoopSummaryWriter ResourceSummaryWriter _EXPERIMENT_NAME_PATTERNS _RUN_NAME_PATTERNS "
+        "_USER_NAME_PATTERNS _should_record_summaries_v2 create_db_writer keras_model",
+    "tensorflow.python.ops.variable_scope":
+        "_DEFAULT_USE_RESOURCE default_variable_creator_v2",
+    "tensorflow.python.ops.variables":
+        "AbstractVariable AbstractVariableMetaclass",
+    "tensorflow.python.ops.while_v2":
+        "_graph_name",
+    "tensorflow.python.platform":
+        "control_imports status_bar",
+    "tensorflow.python.platform.build_info":
+        "is_cuda_build is_rocm_build",
+    "tensorflow.python.platform.googletest":
+        "Callable ContextManager Iterator List Mapping MutableMapping MutableSequence Optional Sequence "
+        "Tuple Type Union",
+    "tensorflow.python.saved_model":
+        "tf_export",
+    "tensorflow.python.saved_model.constants":
+        "SAVED_MODEL_FILENAME_JSON",
+    "tensorflow.python.saved_model.load":
+        "load_internal",
+    "tensorflow.python.saved_model.nested_structure_coder":
+        "StructureCoder",
+    "tensorflow.python.saved_model.signature_serialization":
+        "validate_saveable_view",
+    "tensorflow.python.summary":
+        "Event FileWriter FileWriterCache SessionLog Summary SummaryDescription TaggedRunMetadata audio "
+        "get_summary_description histogram image merge merge_all scalar tensor_summary text tf_export",
+    "tensorflow.python.tpu":
+        "error_handling tpu_config tpu_context util",
+    "tensorflow.python.tpu.async_checkpoint":
+        "AsyncCheckpointSaverHook",
+    "tensorflow.python.tpu.feature_column":
+        "split_sequence_columns",
+    "tensorflow.python.tpu.profiler":
+        "profiler_analysis_pb2_grpc",
+    "tensorflow.python.tpu.session_support":
+        "CoordinatorResetError GracefulShutdownHook ResetComputation ShutdownAllWorkers "
+        "ShutdownLameWorkers WatchdogManager WorkerHeartbeatManager all_worker_devices "
+        "start_worker_watchdog",
+    "tensorflow.python.tpu.tensor_tracer":
+        "tensor_tracepoint",
+    "tensorflow.python.tpu.tensor_tracer_flags":
+        "TRACE_MODE_FULL_IF_NAN",
+    "tensorflow.python.tpu.tpu_embedding":
+        "AdagradSlotVariable AdagradSlotVariableName AdamSlotVariableNames AdamSlotVariables DeviceConfig "
+        "EnqueueData FeatureConfig INFERENCE TPUEmbedding TRAINING TableConfig VariablesAndOps "
+        "get_enqueue_datas_list_from_sparse_tensors_list",
+    "tensorflow.python.tpu.tpu_embedding_gradient":
+        "create_dummy_table_variables get_gradients_through_compute_gradients "
+        "get_gradients_through_dummy_table_variables hook_dummy_table_variables_to_activations",
+    "tensorflow.python.training":
+        "tensorboard_logging",
+    "tensorflow.python.training.checkpoint_state_pb2":
+        "_b",
+    "tensorflow.python.training.experimental.loss_scale":
+        "get_loss_scale_weights",
+    "tensorflow.python.training.experimental.mixed_precision":
+        "disable_mixed_precision_graph_rewrite enable_mixed_precision_graph_rewrite",
+    "tensorflow.python.training.experimental.mixed_precision_global_state":
+        "mixed_precision_graph_rewrite_is_enabled using_default_mixed_precision_policy",
+    "tensorflow.python.training.gen_training_ops":
+        "_InitOpDefLibrary _op_def_lib apply_ada_max_eager_fallback apply_adadelta_eager_fallback "
+        "apply_adagrad_da_eager_fallback apply_adagrad_eager_fallback apply_adagrad_v2_eager_fallback "
+        "apply_adam_eager_fallback apply_add_sign_eager_fallback apply_centered_rms_prop_eager_fallback "
+        "apply_ftrl apply_ftrl_eager_fallback apply_ftrl_v2 apply_ftrl_v2_eager_fallback "
+        "apply_gradient_descent_eager_fallback apply_momentum_eager_fallback "
+        "apply_power_sign_eager_fallback apply_proximal_adagrad_eager_fallback "
+        "apply_proximal_gradient_descent_eager_fallback apply_rms_prop_eager_fallback "
+        "resource_apply_ada_max_eager_fallback resource_apply_adadelta_eager_fallback "
+        "resource_apply_adagrad_da_eager_fallback resource_apply_adagrad_eager_fallback "
+        "resource_apply_adagrad_v2_eager_fallback resource_apply_adam_eager_fallback "
+        "resource_apply_adam_with_amsgrad_eager_fallback resource_apply_add_sign_eager_fallback "
+        "resource_apply_centered_rms_prop_eager_fallback resource_apply_ftrl "
+        "resource_apply_ftrl_eager_fallback resource_apply_ftrl_v2 resource_apply_ftrl_v2_eager_fallback "
+        "resource_apply_gradient_descent_eager_fallback resource_apply_keras_momentum_eager_fallback "
+        "resource_apply_momentum_eager_fallback resource_apply_power_sign_eager_fallback "
+        "resource_apply_proximal_adagrad_eager_fallback "
+        "resource_apply_proximal_gradient_descent_eager_fallback resource_apply_rms_prop_eager_fallback "
+        "resource_sparse_apply_adadelta_eager_fallback resource_sparse_apply_adagrad_da_eager_fallback "
+        "resource_sparse_apply_adagrad_eager_fallback resource_sparse_apply_adagrad_v2_eager_fallback "
+        "resource_sparse_apply_centered_rms_prop_eager_fallback resource_sparse_apply_ftrl "
+        "resource_sparse_apply_ftrl_eager_fallback resource_sparse_apply_ftrl_v2 "
+        "resource_sparse_apply_ftrl_v2_eager_fallback resource_sparse_apply_keras_momentum_eager_fallback "
+        "resource_sparse_apply_momentum_eager_fallback "
+        "resource_sparse_apply_proximal_adagrad_eager_fallback "
+        "resource_sparse_apply_proximal_gradient_descent_eager_fallback "
+        "resource_sparse_apply_rms_prop_eager_fallback sparse_apply_adadelta_eager_fallback "
+        "sparse_apply_adagrad_da_eager_fallback sparse_apply_adagrad_eager_fallback "
+        "sparse_apply_adagrad_v2_eager_fallback sparse_apply_centered_rms_prop_eager_fallback "
+        "sparse_apply_ftrl sparse_apply_ftrl_eager_fallback sparse_apply_ftrl_v2 "
+        "sparse_apply_ftrl_v2_eager_fallback sparse_apply_momentum_eager_fallback "
+        "sparse_apply_proximal_adagrad_eager_fallback "
+        "sparse_apply_proximal_gradient_descent_eager_fallback sparse_apply_rms_prop_eager_fallback",
+    "tensorflow.python.training.saving.functional_saver":
+        "MultiDeviceSaver",
+    "tensorflow.python.training.tracking":
+        "graph_view",
+    "tensorflow.python.training.tracking.base":
+        "PythonStateSaveable PythonStringStateSaveable",
+    "tensorflow.python.training.tracking.layer_utils":
+        "gather_non_trainable_weights gather_trainable_weights",
+    "tensorflow.python.training.tracking.tracking":
+        "CapturableResource CapturableResourceDeleter NotTrackable TrackableAsset TrackableResource "
+        "cached_per_instance delete_tracking",
+    "tensorflow.python.training.tracking.util":
+        "saver_with_op_caching",
+    "tensorflow.python.user_ops":
+        "Fact deprecated_endpoints fact fact_eager_fallback my_fact tf_export",
+    "tensorflow.python.util":
+        "future_api memory",
+    "tensorflow.python.util.compat_internal":
+        "path_to_str",
+    "tensorflow.python.util.deprecation":
+        "DeprecatedNamesAlreadySet",
+    "tensorflow.python.util.dispatch":
+        "DISPATCH_ATTR",
+    "tensorflow.python.util.nest":
+        "_DOT _IF_SHALLOW_IS_SEQ_INPUT_MUST_BE_SEQ _INPUT_TREE_SMALLER_THAN_SHALLOW_TREE "
+        "_SHALLOW_TREE_HAS_INVALID_KEYS _STRUCTURES_HAVE_MISMATCHING_LENGTHS "
+        "_STRUCTURES_HAVE_MISMATCHING_TYPES _packed_nest_with_indices _sorted _yield_flat_up_to",
+    "tensorflow.python.util.tf_export":
+        "SymbolAlreadyExposedError",
+    "tensorflow.python.util.tf_should_use":
+        "must_use_result_or_fatal",
+    "tensorflow.python.util.tf_stack":
+        "TB_CODEDICT TB_FILENAME TB_FUNCNAME TB_LINENO convert_stack",
     "tensorflow.raw_ops":
         "CompareAndBitpack LoadTPUEmbeddingADAMParametersGradAccumDebug "
         "LoadTPUEmbeddingAdadeltaParametersGradAccumDebug LoadTPUEmbeddingAdagradParametersGradAccumDebug "
@@ -313,22 +818,23 @@ FROM_WHOLE_MODULES: dict[str, str] = {
         "control_flow_ops conv1d conv2d conv2d_in_plane conv2d_transpose conv3d conv3d_transpose "
         "convolution convolution1d convolution2d convolution2d_in_plane convolution2d_transpose "
         "convolution3d convolution3d_transpose create_global_step current_arg_scope data_decoder "
-        "data_provider dataset dataset_data_provider dense_to_sparse dropout dtypes elu embed_sequence "
-        "embedding_lookup_unique evaluation filter_variables flatten fully_connected gdn get_global_step "
-        "get_local_variables get_model_variables get_or_create_global_step get_trainable_variables "
-        "get_unique_variable get_variable_full_name get_variables get_variables_by_name "
-        "get_variables_by_suffix get_variables_to_restore global_variable group_norm has_arg_scope "
-        "images_to_sequence init_ops initializers instance_norm l1_l2_regularizer l1_regularizer "
-        "l2_regularizer layer_norm layers learning legacy_fully_connected legacy_linear legacy_relu "
-        "linear local_variable losses math_ops max_pool2d max_pool3d maxout metrics model_analyzer "
-        "model_variable moving_averages nets normalization one_hot_encoding ops optimize_loss optimizer_ "
-        "optimizers parallel_reader pool prefetch_queue python queues random_ops recompute_grad "
-        "regularizers relu relu6 repeat rev_block rev_block_lib safe_embedding_lookup_sparse "
-        "scale_gradient separable_conv2d separable_convolution2d sequence_to_images six softmax "
-        "spatial_softmax stack sum_regularizer summaries summarize_activation summarize_activations "
-        "summarize_biases summarize_collection summarize_tensor summarize_tensors summarize_variables "
-        "summarize_weights summary tfexample_decoder train unit_norm utils variable "
-        "variance_scaling_initializer vars_ vs xavier_initializer xavier_initializer_conv2d",
+        "data_provider dataset dataset_data_provider dense_to_sparse deprecated deprecated_arg_values "
+        "dropout dtypes elu embed_sequence embedding_lookup_unique evaluation filter_variables flatten "
+        "fully_connected gdn get_global_step get_local_variables get_model_variables "
+        "get_or_create_global_step get_trainable_variables get_unique_variable get_variable_full_name "
+        "get_variables get_variables_by_name get_variables_by_suffix get_variables_to_restore "
+        "global_variable group_norm has_arg_scope images_to_sequence init_ops initializers instance_norm "
+        "l1_l2_regularizer l1_regularizer l2_regularizer layer_norm layers learning "
+        "legacy_fully_connected legacy_linear legacy_relu linear local_variable losses math_ops "
+        "max_pool2d max_pool3d maxout metrics model_analyzer model_variable moving_averages nets "
+        "normalization one_hot_encoding ops optimize_loss optimizer_ optimizers parallel_reader pool "
+        "prefetch_queue python queues random_ops recompute_grad regularizers relu relu6 repeat rev_block "
+        "rev_block_lib safe_embedding_lookup_sparse scale_gradient separable_conv2d "
+        "separable_convolution2d sequence_to_images six softmax spatial_softmax stack sum_regularizer "
+        "summaries summarize_activation summarize_activations summarize_biases summarize_collection "
+        "summarize_tensor summarize_tensors summarize_variables summarize_weights summary "
+        "tfexample_decoder train unit_norm utils variable variance_scaling_initializer vars_ vs "
+        "xavier_initializer xavier_initializer_conv2d",
     "tensorflow.contrib.slim.python.slim.data.data_decoder":
         "DataDecoder abc six",
     "tensorflow.contrib.slim.python.slim.data.data_provider":
@@ -536,6 +1042,40 @@ FROM_WHOLE_MODULES: dict[str, str] = {
         "tf_optimizer tf_variables train training_util",
 }
 OLD_POSITIONS: dict[str, tuple[int, str]] = {
+    "tensorflow.contrib.distributions.Geometric": (2,
+        "validate_args allow_nan_stats name"),
+    "tensorflow.contrib.distributions.MultivariateNormalTriL": (4,
+        "name"),
+    "tensorflow.contrib.distributions.NegativeBinomial": (5,
+        "name"),
+    "tensorflow.contrib.distributions.Poisson": (2,
+        "validate_args allow_nan_stats name"),
+    "tensorflow.contrib.distributions.bijectors.Bijector": (6,
+        "name"),
+    "tensorflow.contrib.distributions.bijectors.CholeskyOuterProduct": (0,
+        "validate_args name"),
+    "tensorflow.contrib.distributions.bijectors.Inline": (9,
+        "validate_args forward_min_event_ndims inverse_min_event_ndims name"),
+    "tensorflow.contrib.distributions.bijectors.MaskedAutoregressiveFlow": (1,
+        "is_constant_jacobian validate_args unroll_loop name"),
+    "tensorflow.contrib.distributions.bijectors.Permute": (1,
+        "validate_args name"),
+    "tensorflow.contrib.distributions.bijectors.PowerTransform": (2,
+        "name"),
+    "tensorflow.contrib.distributions.bijectors.RealNVP": (1,
+        "shift_and_log_scale_fn is_constant_jacobian validate_args name"),
+    "tensorflow.contrib.distributions.bijectors.Sigmoid": (0,
+        "validate_args name"),
+    "tensorflow.contrib.distributions.bijectors.Softplus": (1,
+        "validate_args name"),
+    "tensorflow.contrib.eager.function": (3,
+        "experimental_autograph_options experimental_relax_shapes experimental_compile"),
+    "tensorflow.contrib.eager.make_template": (5,
+        "create_graph_function_"),
+    "tensorflow.contrib.tpu.InfeedQueue": (4,
+        "name"),
+    "tensorflow.estimator.DNNLinearCombinedEstimator": (11,
+        "linear_sparse_combiner"),
     "tensorflow.function": (3,
         "experimental_autograph_options experimental_relax_shapes experimental_compile"),
     "tensorflow.image.adjust_jpeg_quality": (2,

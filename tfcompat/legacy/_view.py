@@ -162,7 +162,7 @@ def _look_up(path: str, name: str) -> Any:
     if name in layout.named(path):
         source, original = layout.named(path)[name]
         try:
-            return getattr(_source(source), original)
+            return _adapt(f"{path}.{name}", getattr(_source(source), original))
         except ModuleNotFoundError as error:
             if error.name not in rules.OPTIONAL:
                 raise

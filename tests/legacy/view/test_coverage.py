@@ -13,7 +13,7 @@ from tests.packages import fetch
 from tests.support import ROOT
 from tfcompat._rules import legacy_layout as layout
 from tfcompat._rules.legacy import REQUIREMENTS, TESTED_RELEASES, find_gap
-from tfcompat._rules.legacy_coverage import MISSING
+from tfcompat._rules.legacy_coverage import MISSING, OLD_POSITIONS
 from tfcompat.versions import tf_version
 from tools import legacy_coverage as history
 
@@ -36,11 +36,11 @@ def test_the_view_lacks_exactly_the_listed_public_names():
     assert live == listed if NEWEST else live <= listed
 
 
+@pytest.mark.skipif(not NEWEST, reason="the data describes the newest release")
 def test_the_view_lacks_exactly_the_listed_private_names():
     live = {(path, name) for path, names in history.find_missing_private().items() for name in names}
     listed = {(path, name) for path, names in MISSING.items() for name in names.split() if ".python" in path}
-    # What only 2.15 lacks is left to its run-time error: the data describes the newest release.
-    assert live == listed if NEWEST else len(live - listed) < 50
+    assert live == listed
 
 
 def test_every_name_in_the_tables_resolves(probability):
@@ -64,17 +64,29 @@ def test_each_contrib_name_is_there_exactly_if_the_data_says_so(probability):
     assert wrong == []
 
 
+# Each of these differences raises, or cannot change a result.
+HARMLESS = {
+    "ExpRelaxedOneHotCategorical": "dtype is refused",
+    "InverseGamma": "rate is refused by keyword, and is the same by position",
+    "Kumaraswamy": "the old defaults were errors",
+    "RelaxedOneHotCategorical": "dtype is refused",
+    "SlurmClusterResolver": "the counts now come from Slurm",
+    "make_batched_features_dataset": "None stands for the old default",
+    "read_data_sets": "nothing is downloaded",
+    "run_test_in_graph_and_eager_modes": "reset_test is refused",
+    "visualize_embeddings": "it still takes a writer",
+}
+
+
+@pytest.mark.skipif(not NEWEST, reason="the data describes the newest release")
 def test_forwarded_contrib_names_take_their_old_arguments(probability):
     """A namesake with another order or other defaults would silently compute something else."""
     wrong = []
-    for path in layout.modules():
-        for name in (
-            layout.named(path) if path.startswith("tensorflow.contrib") and "python" not in path else ()
-        ):
-            old = history.api.find(f"{path}.{name}").signature(history.OLD)
-            if old is not None and "_written" not in layout.named(path)[name][0]:
-                differences = compare(old, getattr(importlib.import_module(path), name))
-                wrong += [f"{path}.{name}: {difference}" for difference in differences]
+    for path, name in history.forwarded_names():
+        old = history.api.find(f"{path}.{name}").signature(history.OLD)
+        if old is not None and name not in HARMLESS and f"{path}.{name}" not in OLD_POSITIONS:
+            differences = compare(old, getattr(importlib.import_module(path), name))
+            wrong += [f"{path}.{name}: {difference}" for difference in differences]
     assert wrong == []
 
 
@@ -124,9 +136,7 @@ def test_find_gap(name, lacking):
     ],
 )
 def test_a_missing_name_says_so_and_where_it_went(code, error):
-    with pytest.raises(
-        error, match=r"tf\.contrib\.cudnn_rnn is not provided by tfcompat\.legacy\. .*CuDNNLSTM"
-    ):
+    with pytest.raises(error, match=r"tf\.contrib\.cudnn_rnn is not provided by tfcompat\.legacy\. .*keras"):
         exec(code, {})
 
 

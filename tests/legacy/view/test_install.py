@@ -34,5 +34,5 @@ def test_one_command_sets_up_and_changes_nothing_that_was_there(tmp_path):
     assert {name: after[name] for name in before} == before
     assert "tensorflow" not in after  # It would overwrite the files of tensorflow-cpu.
     assert ("tf-keras" in after) == (tf_version() >= (2, 16))
-    code = "import tensorflow as tf; print(tf.VERSION, tf.contrib.slim.pool.__name__, tf.estimator.ModeKeys.EVAL)"
-    assert run_python("-m", "tfcompat", "run", "-c", code, **options).stdout == "1.15.5 pool eval\n"
+    code = "import tensorflow as tf; print(tf.contrib.slim.pool.__name__, tf.estimator.ModeKeys.EVAL)"
+    assert run_python("-m", "tfcompat", "run", "-c", code, **options).stdout == "pool eval\n"

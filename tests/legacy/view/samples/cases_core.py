@@ -26,7 +26,7 @@ def case_name_given_by_position():
     x = tf.constant(data(2, 2))
     made = [tf.nn.top_k(x, 1, True, "best")[0], tf.scatter_nd([[0]], [1], [2], "spread"),
             tf.matmul(x, x, False, False, False, False, False, False, "product")]
-    return [tensor.op.name for tensor in made], tf.matmul is tf.linalg.matmul
+    return [tensor.op.name for tensor in made], tf.nn.top_k is tf.math.top_k
 
 
 def case_import_forms():
