@@ -30,7 +30,8 @@ FROM_TF_1 = [
         "tf.strings.split(x, result_type='RaggedTensor')",
         "tf.compat.v1.strings.split(x, result_type='RaggedTensor')",
     ),
-    ("tf.losses.Reduction.SUM", "tf.compat.v1.losses.Reduction.SUM"),
+    ("x = tf.losses.Reduction.SUM", "x = tf.compat.v1.losses.Reduction.SUM"),
+    ("resize = tf.image.resize\nresize(x, s)", "resize = tf.compat.v1.image.resize\nresize(x, s)"),
     ("tf.argmax(x, 0, 'best')", "tf.argmax(x, 0, name='best')"),
     ("tf.nn.in_top_k(logits, labels, 1)", "tf.nn.in_top_k(predictions=logits, targets=labels, k=1)"),
     ("tf.gather(x, i, None, n, 1)", "tf.gather(x, i, None, name=n, axis=1)"),
@@ -81,6 +82,7 @@ FROM_TF_1 = [
     ),
 ]
 FROM_KERAS_2 = [
+    ("tf.keras.metrics.mean_squared_error", "tf.keras.metrics.MSE"),
     ("tf.keras.layers.ReLU(batch_input_shape=(None, 3))", "tf.keras.layers.ReLU(input_shape=(3,))"),
     ("tf.keras.Input(shape=(784)), tf.keras.Input(3)", "tf.keras.Input(shape=(784,)), tf.keras.Input((3,))"),
     (
@@ -151,6 +153,8 @@ def test_from_keras_2(old, new):
         ("tf.keras.optimizers.SGD(lr=0.1, decay=0.1)", ["optimizer-lr", "optimizer-decay"]),
         ("tf.keras.Sequential().fit(x, workers=count())", ["fit-workers"]),
         ("if is_tf1():\n    tf.log(x)", ["missing-name"]),
+        ("tf.keras.losses.cosine_proximity(a, b)", ["cosine-proximity"]),
+        ("tf.math.angle(x)", ["angle-of-negative"]),
         ("tf.contrib.tensor_forest", ["missing-name"]),
         ("if hasattr(tf, 'log'):\n    tf.log(x)", []),
         ("try:\n    tf.Session()\nexcept AttributeError:\n    pass", []),

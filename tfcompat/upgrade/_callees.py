@@ -61,7 +61,9 @@ def visit_call(walk: Expressions, node: ast.Call) -> Value:
                 if problem.node is func and problem.name is not None:
                     problem.call = call
             problems = judge_call(call)
-            if form and not problems and call.ref is thing and _depends_on_form_alone(call):
+            if thing in walk.renamed_aliases and (call.chain is None or len(call.chain.refs) == 1):
+                problems = []
+            elif form and not problems and call.ref is thing and _depends_on_form_alone(call):
                 thing.harmless_calls.add(form)
             result = _keras_usage.after_api_call(walk, call, arguments, releases, problems)
         elif kind is Function:

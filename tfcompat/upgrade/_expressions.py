@@ -196,7 +196,7 @@ class Expressions(Flow):
         if kind is ast.Constant:
             return ((self.live, NONE if node.value is None else Constant(node.value)),)  # type: ignore[attr-defined]
         probes = self.probes
-        value = self.dotted(node)[0] if kind is ast.Attribute else self.expression(node)  # type: ignore[arg-type]
+        value = self.expression(node)
         if self.probes == probes and (value is not None or not (kind is ast.Dict or _calls_dict(node))):
             return value
         if self.probes != probes and not any(

@@ -81,6 +81,7 @@ class Flow:
             Ref, list[tuple[Ref, Call | None]]
         ] = {}  # uses of names bound to something missing
         self.broken_imports: dict[str, int] = {}
+        self.renamed_aliases: set[Ref] = set()  # reported where they were read, not at each later call
         self.makes_graph = False
         self.has_symbolic = False
         self.selects_keras_2 = False

@@ -269,6 +269,7 @@ def judge_reference(walk: Expressions, chains: list[tuple[int, Chain]]) -> None:
                     problem.old, problem.refused = ref.present & ~(fails | silent), ref.absent
                 problem.rule, problem.name = rule, Chain(chain.nodes[: end + 1], chain.refs[: end + 1])
                 problem.narrow(releases & ~chain.refs[-1].absent)
+                walk.renamed_aliases.add(ref)
                 walk.note(problem, _NEVER_CAUGHT)
 
 

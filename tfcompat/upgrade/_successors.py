@@ -8,7 +8,7 @@ import re
 from typing import Iterator, NamedTuple
 
 import tfcompat
-from tfcompat._rules import ChangedMeaning, Renamed
+from tfcompat._rules import ChangedMeaning, Removed, Renamed
 
 from ._catalog import KERAS_ROOTS, Ref, highest, is_under
 
@@ -76,20 +76,19 @@ def successors(ref: Ref, old: int, target: int) -> list[Successor]:
             return [Successor(path, rule) for path in found]
     if not old or ref.on_instance or ref.catalog.legacy:
         return []
-    return [
-        Successor(path)
-        for path in dict.fromkeys(_by_history(ref, old, target))
-        if _means_the_same(ref, path, old, target)
-    ]
+    found = list(dict.fromkeys(_by_history(ref, old, target)))
+    changes = (each.rule for path in found for each in ref.catalog.find(path).rules)
+    if isinstance(rule, Removed) and any(isinstance(change, ChangedMeaning) for change in changes):
+        return []  # Another name leads to the same function, but that has changed.
+    return [Successor(path) for path in found if _means_the_same(ref, path, old, target)]
 
 
 def _by_history(ref: Ref, old: int, target: int) -> Iterator[str]:
     catalog = ref.catalog
     api = catalog.api
     if ref.root == "keras" and catalog.is_tensorflow and exists(ref, "tensorflow." + ref.path, target):
-        yield (
-            "tensorflow." + ref.path
-        )  # tf.keras kept the backend functions and preprocessing that Keras 3 dropped.
+        # tf.keras kept the backend functions and the preprocessing that Keras 3 dropped.
+        yield "tensorflow." + ref.path
         return
     if ref.root == "tf_keras":
         old, target = (catalog.both_modes(bit) & catalog.keras_2 for bit in (old, target))
@@ -99,11 +98,22 @@ def _by_history(ref: Ref, old: int, target: int) -> Iterator[str]:
         found = api.moved_to(ref.path, old, target, internal=True)
     if is_under(ref.path, PRIVATE_KERAS) and ref.symbol.bases:
         return  # The public class would not work together with the private copy's other classes.
-    for path in sorted(found, key=lambda path: is_keras(path) and not catalog.find(path).present & old):
+    if is_keras(ref.path):
+        # A name that the origin had too keeps its rules in force; after that, stay close to the old spelling.
+        found = sorted(
+            found, key=lambda path: (not catalog.find(path).present & old, -_shared(path, ref.path))
+        )
+    for path in found:
+        if path.partition(".")[0] not in api.roots:
+            continue
         if not is_private(path) or (
             is_under(ref.path, "tensorflow.python") and is_under(path, "tensorflow.python")
         ):
             yield path
+
+
+def _shared(path: str, other: str) -> int:
+    return len(os.path.commonprefix([path.split(".")[:-1], other.split(".")[:-1]]))
 
 
 def _is_reread(ref: Ref, path: str, old: int, target: int) -> bool:
@@ -120,6 +130,8 @@ def _is_reread(ref: Ref, path: str, old: int, target: int) -> bool:
 def _means_the_same(ref: Ref, path: str, old: int, target: int) -> bool:
     other = ref.catalog.find(path)
     if not other.present & target or ".raw_ops." in path:
+        return False
+    if ".compat.v2." in path and ".compat.v2." not in ref.path:  # The rules do not follow it there.
         return False
     if path == ref.path:
         return True
