@@ -117,7 +117,7 @@ def peak_memory(contender):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=7)
+    parser.add_argument("--repeats", type=int, default=25)
     parser.add_argument("--memory", action="store_true", help="measure memory instead; padding needs 2 GB")
     parser.add_argument("--memory-of", help=argparse.SUPPRESS)
     options = parser.parse_args()

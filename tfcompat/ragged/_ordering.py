@@ -159,12 +159,18 @@ def argsort(
 
 def _sort_floats(block: Any, ascending: bool) -> Any:
     """Sort NaN as inf, then write it back over as many cells. This is faster than gathering by argsort."""
+
+    def put(value: float, where: Any, block: Any) -> Any:
+        # A select that broadcasts is several times slower.
+        filled = tf.fill(tf.shape(block), tf.constant(value, block.dtype))
+        return tf.raw_ops.Select(condition=where, x=filled, y=block)
+
     is_nan = tf.math.is_nan(block)
-    block = tf.where(is_nan, tf.constant(math.inf, block.dtype), block)
+    block = put(math.inf, is_nan, block)
     block = -_greatest_first(-block).values if ascending else _greatest_first(block).values
     from_greatest = tf.range(tf.shape(block)[-1])[:: -1 if ascending else 1]
     was_nan = from_greatest < tf.reduce_sum(tf.cast(is_nan, tf.int32), -1, keepdims=True)
-    return tf.where(was_nan, tf.constant(math.nan, block.dtype), block)
+    return put(math.nan, was_nan, block)
 
 
 @kernel(tf.sort)

@@ -90,7 +90,7 @@ def count_nonzero(
     """``tf.math.count_nonzero``. An empty row gives 0."""
     values = input.flat_values
     nonzero = tf.cast(tf.not_equal(values, tf.zeros([], values.dtype)), tf.int64)
-    return tf.cast(reduce_sum(input.with_flat_values(nonzero), axis, keepdims), dtype)
+    return tf.cast(reduce_sum(input.with_flat_values(nonzero), axis, bool(keepdims)), dtype)
 
 
 def _mean(lines: Lines, values: Any) -> Any:
