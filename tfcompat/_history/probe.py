@@ -438,6 +438,8 @@ class Probe:
                 loaded[root] = module
                 self.own += (_text(module, "__name__").partition(".")[0] + ".",)
                 self.list_attributes(module)
+        for module, _ in list(self.listings.values()):  # These stand for any copies that imports make.
+            self.key(module, "module")
         for root, module in loaded.items():
             self.import_below(root, module)
         for path, module in list(sys.modules.items()):  # Skipped but loaded since, or with no file.
