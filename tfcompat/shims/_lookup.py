@@ -47,7 +47,7 @@ def _lookup(name: str, where: Platform) -> Any:
         found = _resolve(rule.replacement_for(name))
         if found is not _MISSING:
             return _with_old_arguments(_finished(found, rule.replacement), rule)
-    for home in _other_names(name, where):
+    for home in map(canonical, _other_names(name, where)):
         found = _resolve(home)
         if found is not _MISSING:
             return _finished(found, home)
