@@ -202,7 +202,7 @@ def render_page() -> str:
         members = [
             member
             for member, is_module in old_names(package).items()
-            if not member.startswith("_") and (not is_module or name in ("compiler", "keras"))
+            if not member.startswith("_") and (not is_module or name in ("compiler", "keras", "tensorboard"))
         ]
         gaps = [member for member in members if legacy.find_gap(f"{package}.{member}")]
         rows.append(f"| `{name}` | {len(members) - len(gaps)} of {len(members)} | {_sources(package)} |")

@@ -59,7 +59,7 @@ def find_gap(name: str) -> Gap | None:
         if child in missing.get(parent, ()) or (
             parent in provided and child not in provided[parent] and not child.startswith("__")
         ):
-            return Gap(f"{parent}.{child}", _advice(parts))
+            return Gap(f"{parent}.{child}", _advice(parts, length))
     return None
 
 
@@ -79,7 +79,7 @@ def _coverage() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
     return provided, {path: set(names.split()) for path, names in MISSING.items()}
 
 
-def _advice(parts: list[str]) -> str:
+def _advice(parts: list[str], length: int) -> str:
     from tfcompat._rules import Renamed, name_rule
     from tfcompat._rules.legacy_advice import WENT
 
@@ -87,7 +87,9 @@ def _advice(parts: list[str]) -> str:
     rule = name_rule(name)
     if isinstance(rule, Renamed):
         return f"It is now {rule.replacement_for(name)}."
-    if rule is not None and name in rule.symbols:
+    lacking = ".".join(["tf", *parts[1:length]])
+    # A rule on an enclosing module, which the view has, is not about this gap.
+    if rule is not None and any(symbol.startswith(lacking) for symbol in rule.symbols):
         return f"{rule.advice[:1].upper()}{rule.advice[1:]}."
     for end in range(len(parts), 1, -1):
         successor = WENT.get(".".join(parts[1:end]))

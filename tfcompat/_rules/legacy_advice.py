@@ -26,7 +26,6 @@ WENT = {
     "contrib.bayesflow": "in tensorflow-probability",
     "contrib.constrained_optimization": "tensorflow-constrained-optimization",
     "contrib.copy_graph": "tf.contrib.graph_editor.copy",
-    "contrib.cudnn_rnn": "tf.keras.layers.CuDNNLSTM or CuDNNGRU",
     "contrib.distribute": "in tf.distribute",
     "contrib.distributions": "in tensorflow-probability, with other arguments",
     "contrib.estimator": "in tf.estimator and tf.estimator.experimental",

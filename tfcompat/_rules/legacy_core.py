@@ -4,7 +4,7 @@ from __future__ import annotations
 
 _ADAPTED = "tfcompat.legacy._adapted"
 _VERSION = "1.15.5"
-_KERAS_VERSION = {"__version__": "2.2.4-tf"}
+_KERAS_VERSION: dict[str, object] = {"__version__": "2.2.4-tf"}
 
 CONSTANTS: dict[str, dict[str, object]] = {
     "tensorflow": {"__version__": _VERSION, "VERSION": _VERSION},

@@ -9,6 +9,7 @@ from tfcompat._rules import RenamedKeyword, platform, rules_for, translate_call
 from tfcompat._rules.legacy_coverage import OLD_POSITIONS
 from tfcompat.decorators import make_decorator
 from tfcompat.legacy import _importers, _installation
+from tfcompat.signatures import signature
 
 # By the identity of what was adapted, which the value keeps alive, so that aliases stay one object.
 _adapted: dict[int, tuple[Any, Any]] = {}
@@ -19,10 +20,7 @@ def adapt(path: str, value: Any) -> Any:
     path = path.replace("tensorflow.python.keras", "tensorflow.keras")
     if id(value) in _adapted:
         return _adapted[id(value)][1]
-    # The other kinds of rule do not hold here: the view has the v1 classes, which kept their keywords.
-    renames = (
-        [rule for rule in rules_for(path) if isinstance(rule, RenamedKeyword)] if ".keras." in path else []
-    )
+    renames = _renames(path, value) if ".keras." in path else []
     if not renames and path not in OLD_POSITIONS:
         return value
     kept, names = OLD_POSITIONS.get(path, (sys.maxsize, ""))
@@ -33,6 +31,12 @@ def adapt(path: str, value: Any) -> Any:
         result = _translating(value, 0, kept, names.split(), renames)
     _adapted[id(value)] = value, result
     return result
+
+
+def _renames(path: str, value: Any) -> list[RenamedKeyword]:
+    """The other kinds of rule do not hold here: the view has the v1 classes, which kept their keywords."""
+    rules = [rule for rule in rules_for(path) if isinstance(rule, RenamedKeyword)]
+    return [rule for rule in rules if rule.new in signature(value).parameters]
 
 
 def _translating(

@@ -15,7 +15,7 @@ _NEED_SET_UP = _VIEWED | {"tf_keras", "tensorflow_estimator"}
 
 
 def install() -> None:
-    bootstrap: Any = importlib._bootstrap  # type: ignore[attr-defined]
+    bootstrap: Any = importlib._bootstrap
     real_import, real_import_by_name = builtins.__import__, bootstrap._gcd_import
     import_module = importlib.import_module.__code__
 

@@ -64,7 +64,7 @@ _waiting: dict[str, list[Callable[[Any], None]]] = {}
 def install() -> None:
     from tfcompat.legacy import _dropped, _old_protos
 
-    sys.meta_path[:0] = [_Watcher(), _old_protos.Finder()]  # type: ignore[list-item]
+    sys.meta_path[:0] = [_Watcher(), _old_protos.Finder()]
     for patch, (module, sources) in LOST_NAMES.items():
         after_import(module, functools.partial(_answer_for, patch, sources))
     after_import("numpy", _dropped.restore_numpy_bytes)

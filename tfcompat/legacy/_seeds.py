@@ -73,7 +73,7 @@ def _scale_uniform_always() -> None:
 
     # TensorFlow makes two module objects from the file of compat.v1.
     for module in random_ops, tf, importlib.import_module("tensorflow._api.v2.compat.v1"):
-        module.random_uniform = random_uniform
+        vars(module)["random_uniform"] = random_uniform
     tf.random.uniform = tf2.random.uniform = random_uniform
 
 

@@ -15,7 +15,7 @@ from tfcompat._rules import legacy_layout as layout
 from tfcompat.legacy import _installation
 
 _ABSENT: Any = object()
-_own_names = ModuleType.__dict__["__dict__"].__get__
+_own_names = vars(ModuleType)["__dict__"].__get__
 
 _modules: dict[str, ModuleType] = {}
 _lock = threading.RLock()

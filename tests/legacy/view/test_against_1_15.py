@@ -1,13 +1,15 @@
 """Each case in samples/ gives the same result on TensorFlow 1.15 and under `tfcompat run`."""
 
+import hashlib
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.legacy import programs
-from tests.packages import fetch
+from tests.packages import CACHE, fetch
 from tests.support import python_in, run_python
 from tfcompat.versions import tf_version
 
@@ -19,16 +21,26 @@ CASES = [
 ]
 
 
+SCRIPT = SAMPLES / "run_cases.py"
+
+
+def folder_of_1_15():
+    """What 1.15 computed and the files that it left. Kept, since every environment compares with it."""
+    sources = b"".join(path.read_bytes() for path in sorted(SAMPLES.glob("*.py")))
+    folder = CACHE.parent / "cases" / hashlib.sha256(sources).hexdigest()[:16]
+    if not (folder / "old.json").exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        run_python(SCRIPT, folder, "old.json", python=python_in("tf115"))
+    return folder
+
+
 @pytest.fixture(scope="module")
 def results(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cases")
+    folder = shutil.copytree(folder_of_1_15(), tmp_path_factory.mktemp("cases") / "files")
     chosen = [item.callspec.id for item in request.session.items if item.module is request.module]
-    probability = fetch(*programs.requirements("kfac_graph", tf_version()[:2]))
-    script = SAMPLES / "run_cases.py"
-    run_python(script, folder, "old.json", *chosen, python=python_in("tf115"))
-    run_python(
-        "-m", "tfcompat", "run", script, folder, "new.json", *chosen, env={"PYTHONPATH": str(probability)}
-    )
+    env = {"PYTHONPATH": str(fetch(*programs.requirements("kfac_graph", tf_version()[:2])))}
+    run_python("-m", "tfcompat", "run", SCRIPT, folder, "new.json", *chosen, env=env)
     return [json.loads((folder / name).read_text()) for name in ("old.json", "new.json")]
 
 

@@ -155,7 +155,7 @@ def case_probability():
         diagonal.log_prob([0.0, 1.0]), old.kl_divergence(diagonal, old.MultivariateNormalDiag(-x, [1.0, 1.0])),
         old.MultivariateNormalDiag(x, None, 2.0).stddev(), old.MultivariateNormalDiag(x, [1.0, 2.0], [1.0, 3.0]).stddev(),
         old.MultivariateNormalDiagWithSoftplusScale(x, x).stddev(),
-        old.bijectors.RealNVP(1, lambda first, size: (first * 2, first)).forward(x),
+        old.bijectors.RealNVP(1, lambda first, size: (first * 2, first)).forward(x[None]),
         old.Independent(normal, 1).log_prob(x), old.Independent(old.Normal(data(3, 2), 1.0)).log_prob(x),
         old.MixtureSameFamily(parts, normal).log_prob(0.5),
         old.Mixture(parts, [old.Normal(0.0, 1.0), old.Normal(1.0, 2.0)]).log_prob(0.5),

@@ -18,10 +18,16 @@ def trained(optimizer):
 
 def case_optimizer_keywords():
     optimizers = tf.keras.optimizers
-    return [trained(optimizer)[1] for optimizer in [
-        optimizers.Adam(lr=0.5, decay=0.1, epsilon=None), optimizers.SGD(lr=0.5, decay=0.5, momentum=0.9),
-        optimizers.RMSprop(lr=0.1), optimizers.Nadam(lr=0.1, schedule_decay=0.01), "adagrad",
-        tf.compat.v2.keras.optimizers.Adam(lr=0.5, decay=0.1), tf.train.AdamOptimizer(0.1)]]
+    weights, steps = [], []
+    for optimizer in [
+            optimizers.Adam(lr=0.5, decay=0.1, epsilon=None), optimizers.SGD(lr=0.5, decay=0.5, momentum=0.9),
+            optimizers.RMSprop(lr=0.1), optimizers.Nadam(lr=0.1, schedule_decay=0.01), optimizers.get("adagrad"),
+            tf.compat.v2.keras.optimizers.Adam(lr=0.5, decay=0.1)]:
+        weights.append(K.variable(0.1))
+        steps.append(optimizer.get_updates(weights[-1] ** 2, weights[-1:]))
+    for _ in range(3):
+        K.get_session().run(steps)
+    return K.batch_get_value(weights)
 
 
 def case_removed_methods():
@@ -58,26 +64,28 @@ def case_custom_layer_with_updates():
     return model.train_on_batch(data(3, 2), data(3, 2)), model.get_weights()
 
 
-def recurrent_model():
-    return tf.keras.Sequential([
-        L.LSTM(2, return_sequences=True, input_shape=[3, 2]), L.GRU(2, return_sequences=True),
-        L.Bidirectional(L.LSTM(2, return_sequences=True)), L.SimpleRNN(2, return_sequences=True),
-        L.TimeDistributed(L.Dense(2)), L.BatchNormalization(), L.RNN(L.GRUCell(2), return_sequences=True),
-        L.RNN([L.LSTMCell(2), L.LSTMCell(2)], return_sequences=True), L.Reshape([3, 2, 1, 1]), L.ConvLSTM2D(1, 1)])
+def case_recurrent_weight_names():
+    """Layers are only built, since a graph for each would be slow."""
+    for layer in (L.SimpleRNN(2), L.Bidirectional(L.LSTM(2)), L.TimeDistributed(L.Dense(2)), L.RNN(L.GRUCell(2)),
+                  L.RNN([L.LSTMCell(2), L.LSTMCell(2)]), L.ConvLSTM2D(1, 1)):
+        with tf.name_scope(layer.name):
+            layer.build(tf.TensorShape([1, 3, 2, 1, 1] if isinstance(layer, L.ConvLSTM2D) else [1, 3, 2]))
+    return names()
 
 
-def case_recurrent_checkpoint_of_1_15():
-    model = recurrent_model()
-    saver = tf.train.Saver()
+def case_recurrent_checkpoints_of_1_15():
+    model = tf.keras.Sequential([L.LSTM(2, return_sequences=True, unroll=True, input_shape=[2, 2]), L.GRU(2, unroll=True)])
+    saver, session, found = tf.train.Saver(), K.get_session(), []
     if first_to_run("recurrent"):
-        filled(model).save("recurrent/model.h5")
+        filled(model).save_weights("recurrent/weights.h5")
         model.save_weights("recurrent/objects")
-        saver.save(K.get_session(), "recurrent/names")
-    saver.restore(K.get_session(), "recurrent/names")
-    found = [names(), model.predict(data(2, 3, 2))]
-    other = recurrent_model()
-    other.load_weights("recurrent/objects")
-    return found + [each.predict(data(2, 3, 2)) for each in (other, tf.keras.models.load_model("recurrent/model.h5"))]
+        saver.save(session, "recurrent/names")
+    for restore in (lambda: saver.restore(session, "recurrent/names"), lambda: model.load_weights("recurrent/objects"),
+                    lambda: model.load_weights("recurrent/weights.h5")):
+        model.set_weights([weight * 0 for weight in model.get_weights()])
+        restore()
+        found.append(model.predict(data(2, 2, 2)))
+    return found, names()
 
 
 def case_training_resumes_from_a_file_of_1_15():

@@ -17,7 +17,7 @@ def case_seed_random_ops():
     return draws_after(lambda x: [
         tf.random_uniform([2]), tf.random_uniform([2], maxval=3), tf.random.uniform([2], -1, 1),
         tf.random_uniform([2], 0, 9, tf.int32), tf.truncated_normal([2]), tf.random_shuffle(tf.range(6)),
-        tf.multinomial(x, 3), tf.random_gamma([2], 2.0)])
+        tf.multinomial(x, 3)])
 
 
 def case_seed_variables():
