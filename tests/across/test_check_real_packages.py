@@ -54,7 +54,7 @@ def test_tensor2tensor_as_one_program(run, tensor2tensor, tmp_path):
     copy = shutil.copytree(tensor2tensor, tmp_path / "tensor2tensor")
     first = run("fix", "--from", "1.14", copy)
     assert len(first["changed"]) > 300
-    for path in map(Path, first["changed"]):
+    for path in (Path(name) for name in first["changed"] if name.endswith(".py")):
         without_call = path.read_bytes().replace(
             b"import tfcompat.legacy\ntfcompat.legacy.enable()\n", b"", 1
         )

@@ -180,6 +180,10 @@ CASES = {
         class Both(tf.Module, collections.namedtuple("Both", "key")):
             pass
         Both(key=1)
+        class Test(tf.test.TestCase):
+            @classmethod
+            def tearDownClass(cls):
+                cls.folder
     """,
     "an override that is no longer called": """
         class Count(tf.keras.metrics.Metric):

@@ -337,6 +337,8 @@ class Expressions(Flow):
         member, is_api = _idioms.api_base(cls, name, skip)
         if is_api and owner is not cls:
             return tuple((releases, ref.instance()) for releases, ref in member or ()), True
+        if is_api and not any(ref.attr(name).present for _, ref in member or ()):
+            return None, False  # Set on the subclass by code that is not in sight.
         function = only(member)
         if type(function) is Function and function.node.decorator_list and function.receiver == "instance":
             self._refer(function)

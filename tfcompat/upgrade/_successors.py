@@ -13,7 +13,7 @@ from tfcompat._rules import ChangedMeaning, Removed, Renamed
 from ._catalog import KERAS_ROOTS, Ref, highest, is_under
 
 PRIVATE_KERAS = "tensorflow.python.keras"
-_PRIVATE = re.compile(r"\._(?!_)|\.src\b|^tensorflow\.(?:python|core|compiler|tools)\b")
+_PRIVATE = re.compile(r"\._(?!_)|\.(?:src|python)\b|^tensorflow\.(?:core|compiler|tools)\b")
 
 
 class Successor(NamedTuple):
