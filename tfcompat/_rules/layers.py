@@ -63,7 +63,7 @@ RULES = [
         advice="pass `name` by keyword", telltale=(str,)),
     layer.keyword("add-weight-autocast", LAYER + ".add_weight", "experimental_autocast>autocast",
         ADD_WEIGHT.format("experimental_autocast=False") + ".numpy()", [1.0], since="1.14",
-        new_works=KERAS_3),
+        new_works=KERAS_3 | since("2.18")),
     layer.dropped("add-weight-use-resource", LAYER + ".add_weight", "use_resource",
         ADD_WEIGHT.format("use_resource=True") + ".numpy()", [1.0], droppable=(None, True)),
     layer.meaning("add-weight-trainable-none", LAYER + ".add_weight",
