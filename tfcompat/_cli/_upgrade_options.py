@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 from typing import Any
 
@@ -51,5 +52,6 @@ def open_project(options: dict[str, Any], **chosen: Any) -> Project:
         **chosen,
     )
     # A syntax tree is a flood of young objects, none of them garbage until its file is done.
-    gc.set_threshold(200_000, 10, 10)
+    gc.set_threshold(500_000, 10, 100)
+    atexit.register(gc.freeze)  # Collecting the history on the way out would only take time.
     return Project(options["paths"], options["exclude"], settings, show_progress)

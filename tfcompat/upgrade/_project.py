@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from typing import Callable, Iterable, Iterator, Sequence, TypeVar
 
@@ -38,12 +39,18 @@ class Project:
     def _each(
         self, files: Sequence[str], work: Callable[[Source, str], _Result]
     ) -> Iterator[tuple[str, _Result]]:
+        def read_and_work(path: str) -> tuple[list[str], list[_Result]]:
+            source = read_source(path)
+            return source.skipped, [work(source, path)]
+
         def attempt(path: str) -> tuple[list[str], list[_Result]]:
             try:
-                source = read_source(path)
-                return source.skipped, [work(source, path)]
+                return read_and_work(path)
             except Unreadable as error:
                 return [str(error)], []
+            finally:
+                if len(files) > 1:
+                    gc.collect(1)  # The file's tree is held by cycles.
 
         for done, (causes, results) in enumerate(map_in_order(attempt, files)):
             self.progress(done + 1, len(files))

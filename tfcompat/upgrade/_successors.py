@@ -92,7 +92,8 @@ def _by_history(ref: Ref, old: int, target: int) -> Iterator[str]:
         return
     if ref.root == "tf_keras":
         old, target = (catalog.both_modes(bit) & catalog.keras_2 for bit in (old, target))
-    is_inner = is_private(ref.path) or ref.root == "keras"
+    # That search reads a whole release, and can only find a name that is private there too.
+    is_inner = is_under(ref.path, "tensorflow.python")
     found = api.moved_to(ref.path, old, target)
     if not found and is_inner:
         found = api.moved_to(ref.path, old, target, internal=True)
