@@ -101,6 +101,19 @@ def test_legacy_is_decided_once_for_all_paths(capsys):
     assert main(["check", "."]) == 0
 
 
+def test_code_for_tensorflow_2_never_gets_the_legacy_call():
+    files = {
+        "graph.py": b"import tensorflow as tf\ntf.Session()\n",
+        "new.py": b"import tensorflow as tf\ntf.keras.layers.Rescaling(2)\n",
+    }
+    write(files)
+    main(["fix", "."])
+    assert read(*files) == [ENABLE + files["graph.py"], files["new.py"]]
+    write({"either.py": NEW})
+    main(["fix", "."])
+    assert read("either.py", "new.py") == [NEW, files["new.py"]]
+
+
 def test_the_origin_is_inferred_from_all_paths():
     write({"a.py": OLD, "b.py": b"import tensorflow as tf\ntf.nn.dropout(x, 0.8)"})
     assert main(["fix", "b.py"]) == 1

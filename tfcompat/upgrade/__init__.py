@@ -71,7 +71,7 @@ def fix_source(
     parsed = _parse(source, path)
     found = survey(parsed, settings, Mode())
     plan = decide([found], settings)
-    gets_call = plan.action == LEGACY and wants_legacy_call(found, set())
+    gets_call = wants_legacy_call(found, plan, set())
     data, fixed, remaining = fix_one(parsed, path, settings, Mode(), plan, set() if gets_call else None)
     if data is None:
         return FixResult(source, fixed, remaining, plan.note)

@@ -9,7 +9,7 @@ from tfcompat._rules.legacy import EXTRA, INSTALL_COMMAND
 
 from . import _problems as kinds
 from ._analysis import infer_origin
-from ._catalog import highest
+from ._catalog import highest, tensorflow_catalog
 from ._checking import Examination, Mode, legacy_releases
 from ._findings import Finding
 from ._legacy_call import enable_legacy, imported_packages, loads_tensorflow, may_load_tensorflow
@@ -30,9 +30,7 @@ class Survey(NamedTuple):
     origin: int
     mode: Mode
     needs_legacy: bool  # if it was written for TensorFlow 1
-    needs_graph: (
-        bool  # likewise, but it is spelled for TensorFlow 2, where another file may turn eager mode off
-    )
+    needs_graph: bool  # likewise, unless another file turns eager execution off
     packages: frozenset[str]
     has_problems: bool
     faulted: frozenset[str]
@@ -42,6 +40,7 @@ class Plan(NamedTuple):
     action: str
     origin: int | None  # None: each file's own
     note: str = ""
+    only_if_old: bool = False  # some file already turns legacy on, which says nothing of unrelated files
 
 
 class Fixed(NamedTuple):
@@ -79,11 +78,10 @@ def survey(source: Source, settings: Settings, mode: Mode) -> Survey:
     )
 
 
-def decide(surveys: Iterable[Survey], settings: Settings) -> Plan:
-    surveys = list(surveys)
+def decide(surveys: list[Survey], settings: Settings) -> Plan:
     catalog = settings.catalog
-    if any(each.mode.legacy for each in surveys):
-        return Plan(LEGACY, highest(catalog.tf_1))
+    is_enabled = any(each.mode.legacy for each in surveys)
+    surveys = [each for each in surveys if not each.mode.legacy]
     origin = settings.origin
     if origin is None:
         failures: collections.Counter[int] = collections.Counter()
@@ -98,6 +96,8 @@ def decide(surveys: Iterable[Survey], settings: Settings) -> Plan:
     origins = [origin or each.origin for each in surveys if each.needs_legacy]
     weak = [origin or each.origin for each in surveys if each.needs_graph and stays_eager]
     origins += [each for each in weak if not each & ~catalog.tf_1]
+    if is_enabled and (settings.origin or catalog.all) & catalog.tf_1:
+        return Plan(LEGACY, settings.origin, only_if_old=True)
     if not any(each & catalog.tf_1 for each in origins):
         return Plan(RENAME, origin)
     if all(each & ~catalog.tf_1 for each in origins):
@@ -123,9 +123,15 @@ def legacy_note(plan: Plan) -> str:
     )
 
 
-def wants_legacy_call(survey: Survey, local: set[str]) -> bool:
+def wants_legacy_call(survey: Survey, plan: Plan, local: set[str]) -> bool:
     """``local`` names the given modules and packages that load TensorFlow, and so get the call."""
-    if survey.mode.legacy:
+    origin, tf_1 = plan.origin or survey.origin, tensorflow_catalog().tf_1
+    if (
+        plan.action != LEGACY
+        or survey.mode.legacy
+        or not origin & tf_1
+        or (plan.only_if_old and origin & ~tf_1)
+    ):
         return False
     others = survey.packages - local - {""}
     return loads_tensorflow(survey.packages) or bool(survey.packages & local and may_load_tensorflow(others))
@@ -147,15 +153,13 @@ def fix_one(
     origin = examination.origin
     before = examination.check(path).findings
     data = None
-    if plan.action == LEGACY:
-        edit = None
-        if harmless is not None:
-            edit = enable_legacy(source, examination.remedies(examination.targets).speller, harmless)
+    if harmless is not None:
+        edit = enable_legacy(source, examination.remedies(examination.targets).speller, harmless)
         if edit is not None:
             data = source.apply([edit])
             source = parse_source(data, notebook=source.notebook)
         examination = examine(source, mode | Mode(legacy=True))
-    elif plan.action == RENAME:
+    elif plan.action == RENAME and not examination.catalog.legacy:
         for _ in range(_MAX_PASSES):
             edits = _compatible(
                 examination.remedies(examination.targets).edits(examination.verdicts()).values()
@@ -168,7 +172,7 @@ def fix_one(
         else:
             raise Unreadable("its rewriting does not come to an end; please report this")
 
-    remaining = before if data is None and plan.action != LEGACY else examination.check(path).findings
+    remaining = before if data is None and harmless is None else examination.check(path).findings
     if settings.origin is None and not examination.catalog.legacy:
         # `check` infers the origin from the file alone, and must find nothing that was not reported here.
         examination.origin = infer_origin(examination.failures, examination.lane)

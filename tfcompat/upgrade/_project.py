@@ -10,7 +10,7 @@ from ._catalog import is_under
 from ._checking import Checked, Mode, check_one, in_order
 from ._files import find_files
 from ._findings import Finding
-from ._fixing import LEGACY, Fixed, Plan, Survey, decide, fix_one, survey, wants_legacy_call
+from ._fixing import Fixed, Plan, Survey, decide, fix_one, survey, wants_legacy_call
 from ._legacy_call import imported_modules, loads_tensorflow, may_load_tensorflow
 from ._settings import Settings
 from ._source import Source, Unreadable, read_source
@@ -124,7 +124,7 @@ class Project:
         surveys = dict(self._each(self.files, look))
         own = {path: each.mode for path, each in surveys.items()}
         surveys.update(self._each(self._spread(own, lambda path: surveys[path].faulted), look))
-        plan = decide(surveys.values(), self.settings)
+        plan = decide(list(surveys.values()), self.settings)
 
         loading = {
             name for path, each in surveys.items() if loads_tensorflow(each.packages) for name in _names(path)
@@ -139,8 +139,7 @@ class Project:
         called = {
             path
             for path, each in surveys.items()
-            if plan.action == LEGACY
-            and wants_legacy_call(each._replace(mode=own[path], packages=each.packages - harmless), loading)
+            if wants_legacy_call(each._replace(packages=each.packages - harmless), plan, loading)
         }
 
         def work(source: Source, path: str) -> Fixed:
@@ -148,7 +147,7 @@ class Project:
                 source, path, self.settings, self._mode(path), plan, harmless if path in called else None
             )
 
-        chosen = [path for path, each in surveys.items() if each.has_problems or plan.action == LEGACY]
+        chosen = [path for path, each in surveys.items() if each.has_problems or path in called]
         results = {}
         for path, result in self._each(chosen, work):
             try:
