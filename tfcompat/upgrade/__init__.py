@@ -7,7 +7,7 @@ from typing import AnyStr, Iterable, NamedTuple, Sequence
 
 from ._checking import Mode, check_one, in_order
 from ._findings import Finding
-from ._fixing import LEGACY, decide, fix_one, legacy_note, survey, validate, wants_legacy_call
+from ._fixing import decide, fix_one, legacy_note, survey, validate, wants_legacy_call
 from ._settings import Settings
 from ._source import Source, Unreadable, parse_source
 

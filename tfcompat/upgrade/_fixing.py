@@ -38,7 +38,7 @@ class Survey(NamedTuple):
 
 class Plan(NamedTuple):
     action: str
-    origin: int | None  # None: each file's own
+    origin: int  # what all the files agree on; each file's own narrows it
     note: str = ""
     only_if_old: bool = False  # some file already turns legacy on, which says nothing of unrelated files
 
@@ -91,13 +91,13 @@ def decide(surveys: list[Survey], settings: Settings) -> Plan:
         earlier = catalog.keras_3 & (highest(settings.targets) << 1) - 1
         origin = catalog.both_modes(infer_origin(failures, earlier))
         if not all(each.origin & origin for each in surveys):  # Unrelated files, of different ages.
-            origin = None
+            origin = catalog.all
     stays_eager = not any(each.mode.graph for each in surveys)
-    origins = [origin or each.origin for each in surveys if each.needs_legacy]
-    weak = [origin or each.origin for each in surveys if each.needs_graph and stays_eager]
+    origins = [origin & each.origin for each in surveys if each.needs_legacy]
+    weak = [origin & each.origin for each in surveys if each.needs_graph and stays_eager]
     origins += [each for each in weak if not each & ~catalog.tf_1]
     if is_enabled and (settings.origin or catalog.all) & catalog.tf_1:
-        return Plan(LEGACY, settings.origin, only_if_old=True)
+        return Plan(LEGACY, catalog.all, only_if_old=True)
     if not any(each & catalog.tf_1 for each in origins):
         return Plan(RENAME, origin)
     if all(each & ~catalog.tf_1 for each in origins):
@@ -125,7 +125,7 @@ def legacy_note(plan: Plan) -> str:
 
 def wants_legacy_call(survey: Survey, plan: Plan, local: set[str]) -> bool:
     """``local`` names the given modules and packages that load TensorFlow, and so get the call."""
-    origin, tf_1 = plan.origin or survey.origin, tensorflow_catalog().tf_1
+    origin, tf_1 = plan.origin & survey.origin, tensorflow_catalog().tf_1
     if (
         plan.action != LEGACY
         or survey.mode.legacy
@@ -145,7 +145,7 @@ def fix_one(
     def examine(source: Source, mode: Mode) -> Examination:
         examination = Examination(source, settings, mode)
         if not examination.catalog.legacy:
-            examination.origin = (plan.origin or origin or examination.origin) & examination.lane
+            examination.origin = origin or plan.origin & examination.origin or examination.origin
         return examination
 
     origin = 0
