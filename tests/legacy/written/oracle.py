@@ -15,7 +15,7 @@ _FOLDER = Path(__file__).resolve().parent
 _ROOT = _FOLDER.parents[2]
 
 
-def record_with(python=sys.executable, scipy="1.16.3"):
+def record_with(python=sys.executable, scipy="1.17.1"):
     from tests.packages import fetch
     from tests.support import run_python
 

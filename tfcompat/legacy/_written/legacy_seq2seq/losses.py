@@ -62,7 +62,7 @@ def model_with_buckets(
     per_example_loss: bool = False,
     name: Any = None,
 ) -> tuple[list[Any], list[Any]]:
-    """The outputs and the loss of ``seq2seq`` for each ``(input length, output length)``, on shared variables."""
+    """The outputs and the loss of ``seq2seq`` for each pair of lengths, on shared variables."""
     longest_input, longest_output = buckets[-1]
     for label, steps, needed in [
         ("encoder_inputs", encoder_inputs, longest_input),

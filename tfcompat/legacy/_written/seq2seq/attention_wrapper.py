@@ -123,7 +123,7 @@ class AttentionWrapper(RNNCell):
 
     def _checked(self, tensors: Any, batch_size: Any, what: str) -> Any:
         message = (
-            f"Non-matching batch sizes between the memory (encoder output) and {what}. For a BeamSearchDecoder, "
+            f"Non-matching batch sizes between the memory (encoder output) and {what}. For beam search, "
             "tile the memory and the state with tile_batch, and give zero_state batch_size * beam_width."
         )
         with tf.control_dependencies(self._batch_size_checks(batch_size, message)):
