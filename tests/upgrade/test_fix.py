@@ -46,6 +46,7 @@ FROM_TF_1 = [
     ),
     ("tf.contrib.graph_editor.sgv(op)", "import tfcompat.graph_editor\ntfcompat.graph_editor.sgv(op)"),
     ("import tensorflow as T\nT.log(x)", "import tensorflow as T\nT.math.log(x)"),
+    ("from tensorflow import *\nlog(x)", "from tensorflow import *\nimport tensorflow as tf\ntf.math.log(x)"),
     ("from tensorflow import log as ln", "from tensorflow.math import log as ln"),
     (
         "from tensorflow import exp, log  # both",
@@ -202,6 +203,7 @@ ENABLE = "import tfcompat.legacy\ntfcompat.legacy.enable()\n"
         "tf.estimator.Estimator(f)",
         "tf.contrib.layers.flatten(x)",
         "tf.compat.v1.placeholder(tf.float32)",
+        "with tf.compat.v1.Session() as session: pass",
         "from tensorflow.contrib import slim",
         "assert tf.__version__ < '2'",
     ],
@@ -210,6 +212,19 @@ def test_a_graph_program_gets_legacy_and_no_renames(use):
     head = '"""Doc."""\nfrom __future__ import print_function\nimport os\nos.environ["A"] = "1"\n'
     tail = f"import mine\nimport tensorflow as tf\ntf.log(tf.where(c, x, y))\n{use}\n"
     assert "tfcompat run --install" in assert_fixed(head + tail, head + ENABLE + tail).note
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "tf.disable_v2_behavior()\ntf.Session().run(tf.placeholder(tf.float32))",
+        "with tf.Graph().as_default():\n    tf.Session().run(tf.placeholder(tf.float32))",
+        "tf.enable_eager_execution()\ntf.train.AdamOptimizer()",
+    ],
+)
+def test_nothing_is_added_where_nothing_is_needed(use):
+    code = f"import tensorflow.compat.v1 as tf\n{use}"
+    assert_fixed(code, code)
 
 
 def test_legacy_is_not_for_later_code_or_older_targets():

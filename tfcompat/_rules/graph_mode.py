@@ -54,7 +54,8 @@ _ONLY_IN_LEGACY = frozenset(expand("contrib estimator layers nn.rnn_cell example
 TURNS_EAGER_OFF = ("disable_eager_execution", "disable_v2_behavior")
 TURNS_EAGER_ON = ("enable_eager_execution", "enable_v2_behavior")
 # The last names of the context managers inside which ops go into a graph.
-ENTERS_GRAPH = frozenset({"as_default", "Session", "graph_mode", "MonitoredTrainingSession"})
+ENTERS_GRAPH = ("as_default", "graph_mode")
+ENTERS_SESSION = ("Session",)
 
 
 def _without_compat(name: str) -> str:

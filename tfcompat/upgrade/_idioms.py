@@ -7,8 +7,6 @@ import builtins
 import re
 from typing import TYPE_CHECKING, Any
 
-from tfcompat._rules import graph_mode
-
 from . import _guards
 from . import _problems as kinds
 from ._arguments import Call, dict_keys, literal
@@ -93,10 +91,6 @@ def entered(value: Value) -> Value:
     return (
         value if type(thing) is Ref and thing.of_class and thing.path.endswith(("Session", "Tape")) else None
     )
-
-
-def enters_graph(node: ast.expr) -> bool:
-    return type(node) is ast.Call and last_name(node.func) in graph_mode.ENTERS_GRAPH
 
 
 def expected_errors(node: ast.expr) -> list[ast.expr]:

@@ -48,6 +48,8 @@ class Project:
                 return read_and_work(path)
             except Unreadable as error:
                 return [str(error)], []
+            except Exception as error:  # A fault of ours must not stop the other files either.
+                return [f"internal error, please report it: {error!r}"], []
             finally:
                 if len(files) > 1:
                     gc.collect(1)  # The file's tree is held by cycles.

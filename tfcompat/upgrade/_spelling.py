@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import functools
 import re
 from typing import Any, Sequence
 
@@ -42,8 +41,9 @@ class Speller:
         self.source = source
         self.catalog = catalog
         self.target = target
+        self._imports = [each for each in source.tree.body if isinstance(each, (ast.Import, ast.ImportFrom))]
+        self._taken: frozenset[str] | None = None
 
-    @functools.lru_cache(maxsize=1)  # noqa: B019 - keeps one file at most
     def _bound_names(self) -> frozenset[str]:
         names = set()
         for node in ast.walk(self.source.tree):
@@ -60,7 +60,9 @@ class Speller:
         return frozenset(names)
 
     def free_name(self, wish: str) -> str:
-        while wish in self._bound_names():
+        if self._taken is None:
+            self._taken = self._bound_names()
+        while wish in self._taken:
             wish += "_"
         return wish
 
@@ -99,15 +101,14 @@ class Speller:
         return name + path[len(module) :], self._add_import(line, place)
 
     def _add_import(self, line: str, place: Place) -> list[Edit]:
-        anchor = None
-        for statement in self.source.tree.body:
-            if statement is place.statement:
-                break
-            paths = imported_paths(statement)
-            if paths and self.source.text(statement) == line:
-                return []
-            if anchor is None and any(path.partition(".")[0] in self.catalog.api.roots for path in paths):
-                anchor = statement
+        start = self.source.span(place.statement)
+        earlier = [each for each in self._imports if self.source.span(each) < start]
+        if any(self.source.text(each) == line for each in earlier):
+            return []
+        roots = self.catalog.api.roots
+        anchor = next(
+            (each for each in earlier if any(is_under(path, *roots) for path in imported_paths(each))), None
+        )
         if anchor is None:
             return [insert_before(self.source, place.statement, [line])]
         return [insert_after(self.source, anchor, line)]

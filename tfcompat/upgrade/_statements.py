@@ -7,6 +7,8 @@ import collections
 import re
 from typing import Any, Callable, Sequence
 
+from tfcompat._rules import graph_mode
+
 from . import _idioms, _keras_usage
 from ._catalog import Ref
 from ._expressions import Expressions, parameters_of
@@ -343,9 +345,10 @@ class Walker(Expressions):
         errors: frozenset[str] = frozenset()
         in_graph = self.in_graph
         for item in node.items:
-            if _idioms.enters_graph(item.context_expr):
-                self.in_graph = self.makes_graph = True
             value = self.expression(item.context_expr)
+            manager = _idioms.last_name(getattr(item.context_expr, "func", None))
+            self.in_graph |= manager in graph_mode.ENTERS_GRAPH + graph_mode.ENTERS_SESSION
+            self.makes_graph |= manager in graph_mode.ENTERS_GRAPH
             expected = _idioms.expected_errors(item.context_expr)
             errors = errors.union(*map(_caught_by, expected))
             if item.optional_vars is not None:
