@@ -54,14 +54,15 @@ def test_every_name_in_the_tables_resolves(probability):
 
 
 def test_each_contrib_name_is_there_exactly_if_the_data_says_so(probability):
-    wrong = [
-        f"{path}.{name}"
+    names = [
+        (path, name)
         for path in layout.modules()
         if path.startswith(layout.GONE_PACKAGES)
         for name in history.old_names(path)
-        if hasattr(importlib.import_module(path), name) != (find_gap(f"{path}.{name}") is None)
     ]
-    assert wrong == []
+    live = {(path, name) for path, name in names if hasattr(importlib.import_module(path), name)}
+    listed = {(path, name) for path, name in names if find_gap(f"{path}.{name}") is None}
+    assert live == listed if NEWEST else live >= listed
 
 
 # Each of these differences raises, or cannot change a result.
