@@ -101,6 +101,17 @@ def test_legacy_is_decided_once_for_all_paths(capsys):
     assert main(["check", "."]) == 0
 
 
+def test_only_files_that_load_tensorflow_themselves_get_the_call():
+    files = {
+        "tfmine/__init__.py": b"from tfmine import graph\n",
+        "tfmine/graph.py": b"import tensorflow as tf\ntf.Session()\n",
+        "tflearn/example.py": b"import tflearn\n",
+    }
+    write(files)
+    assert main(["fix", "--from", "1.15", "."]) == 0
+    assert [data.startswith(ENABLE) for data in read(*files)] == [False, True, True]
+
+
 def test_code_for_tensorflow_2_never_gets_the_legacy_call():
     files = {
         "graph.py": b"import tensorflow as tf\ntf.Session()\n",

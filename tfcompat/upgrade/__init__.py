@@ -7,7 +7,8 @@ from typing import AnyStr, Iterable, NamedTuple, Sequence
 
 from ._checking import Mode, check_one, in_order
 from ._findings import Finding
-from ._fixing import decide, fix_one, legacy_note, survey, validate, wants_legacy_call
+from ._fixing import decide, fix_one, legacy_note, survey, validate, wants_legacy_call, with_legacy_call
+from ._legacy_call import first_site
 from ._settings import Settings
 from ._source import Source, Unreadable, parse_source
 
@@ -69,10 +70,14 @@ def fix_source(
     validate(settings)
     path = os.fspath(path)
     parsed = _parse(source, path)
-    found = survey(parsed, settings, Mode())
+    found = survey(parsed, path, settings, Mode())
     plan = decide([found], settings)
-    gets_call = wants_legacy_call(found, plan, set())
-    data, fixed, remaining = fix_one(parsed, path, settings, Mode(), plan, set() if gets_call else None)
+    call = first_site(found.call_sites, set()) if wants_legacy_call(found, plan, set()) else None
+    if call is None:
+        data, fixed, remaining = fix_one(parsed, path, settings, Mode(), plan)
+    else:
+        data = parsed.apply([call])
+        data, fixed, remaining = with_legacy_call(_parse(data, path), data, path, settings, found)
     if data is None:
         return FixResult(source, fixed, remaining, plan.note)
     return FixResult(data, fixed, remaining, legacy_note(plan))

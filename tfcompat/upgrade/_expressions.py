@@ -374,6 +374,7 @@ class Expressions(Flow):
             self.note_use(ref, releases)
         if refs[0].absent & self.live:
             self.through.setdefault(refs[0], []).append((ref, None))
+        self.has_guarded_gaps |= bool(ref.absent & ~self.live)
         broken = ref.absent & ~refs[0].absent & releases & self.live
         found.append((releases, self._broken(chain, broken) if broken else []))
         return ((releases, ref),)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import collections
-from typing import Any, Iterable, NamedTuple
+from typing import AbstractSet, Any, Iterable, NamedTuple
 
-from tfcompat._rules.legacy import EXTRA, INSTALL_COMMAND
+from tfcompat._rules.legacy import EXTRA, INSTALL_COMMAND, find_gap
 
 from . import _problems as kinds
-from ._analysis import infer_origin
-from ._catalog import highest, tensorflow_catalog
+from ._analysis import Analysis, infer_origin
+from ._catalog import highest, is_under, tensorflow_catalog
 from ._checking import Examination, Mode, legacy_releases
 from ._findings import Finding
-from ._legacy_call import enable_legacy, imported_packages, loads_tensorflow, may_load_tensorflow
+from ._legacy_call import CallSite, call_sites, imported_packages, loads_tensorflow, may_load_tensorflow
+from ._problems import imported_members
 from ._settings import Misuse, Settings
 from ._source import Edit, Source, Unreadable, parse_source
 
@@ -34,6 +35,11 @@ class Survey(NamedTuple):
     packages: frozenset[str]
     has_problems: bool
     faulted: frozenset[str]
+    # With these, a file that only gets the legacy call need not be analysed again.
+    findings: list[Finding]
+    call_sites: list[CallSite]
+    is_clean_in_legacy: bool
+    digest: int
 
 
 class Plan(NamedTuple):
@@ -57,24 +63,44 @@ def validate(settings: Settings) -> None:
         raise Misuse("fix rewrites code for a newer release, but the one it is from is the newer here")
 
 
-def survey(source: Source, settings: Settings, mode: Mode) -> Survey:
+def survey(source: Source, path: str, settings: Settings, mode: Mode) -> Survey:
     examination = Examination(source, settings, mode)
-    origin, needing = examination.origin, []
-    if not examination.catalog.legacy:
-        examination.origin = highest(examination.catalog.tf_1)
+    catalog, origin = examination.catalog, examination.origin
+    findings, needing, sites = [], [], []
+    if origin & catalog.tf_1 and not catalog.legacy:
+        findings = examination.check(path).findings
+        examination.origin = highest(catalog.tf_1)
         remedies = examination.remedies(examination.targets)
         needing = [each.problem for each in examination.verdicts() if remedies.needs_legacy(each.problem)]
-    is_hard = any(problem.old is None and problem.kind != kinds.GRAPH_MODE for problem in needing)
+        sites = call_sites(source, remedies.speller)
     return Survey(
-        examination.failures,
-        examination.lane,
-        origin,
-        examination.mode,
-        is_hard,
-        bool(needing),
-        frozenset(imported_packages(source.tree)),
-        bool(examination.analysis.problems),
-        examination.analysis.faulted(),
+        failures=examination.failures,
+        lane=examination.lane,
+        origin=origin,
+        mode=examination.mode,
+        needs_legacy=any(problem.old is None and problem.kind != kinds.GRAPH_MODE for problem in needing),
+        needs_graph=bool(needing),
+        packages=frozenset(imported_packages(source.tree)).union(*(site.packages for site in sites)),
+        has_problems=bool(examination.analysis.problems),
+        faulted=examination.analysis.faulted(),
+        findings=findings,
+        call_sites=sites,
+        is_clean_in_legacy=_is_clean_in_legacy(examination.analysis),
+        digest=hash(source.code),
+    )
+
+
+def _is_clean_in_legacy(analysis: Analysis) -> bool:
+    """Every name that the view lacks is also missing from some release, so this analysis has met it."""
+    last_of_tf_1 = highest(analysis.catalog.tf_1)
+    refs = [used for uses in analysis.walk.through.values() for used, _ in uses]
+    for problem in analysis.problems:
+        if (problem.fails | problem.silent) & last_of_tf_1:
+            return False
+        refs += [*imported_members(problem), *getattr(problem.name, "refs", ()), *filter(None, [problem.ref])]
+    return not (
+        analysis.walk.has_guarded_gaps
+        or any(find_gap(path) for path in {ref.path for ref in refs if is_under(ref.path, "tensorflow")})
     )
 
 
@@ -123,7 +149,7 @@ def legacy_note(plan: Plan) -> str:
     )
 
 
-def wants_legacy_call(survey: Survey, plan: Plan, local: set[str]) -> bool:
+def wants_legacy_call(survey: Survey, plan: Plan, local: AbstractSet[str]) -> bool:
     """``local`` names the given modules and packages that load TensorFlow, and so get the call."""
     origin, tf_1 = plan.origin & survey.origin, tensorflow_catalog().tf_1
     if (
@@ -134,45 +160,37 @@ def wants_legacy_call(survey: Survey, plan: Plan, local: set[str]) -> bool:
     ):
         return False
     others = survey.packages - local - {""}
-    return loads_tensorflow(survey.packages) or bool(survey.packages & local and may_load_tensorflow(others))
+    return loads_tensorflow(others) or bool(survey.packages & local and may_load_tensorflow(others))
 
 
-def fix_one(
-    source: Source, path: str, settings: Settings, mode: Mode, plan: Plan, harmless: set[str] | None
-) -> Fixed:
-    """With ``harmless``, the local modules that do not load TensorFlow, the file gets the legacy call."""
+def with_legacy_call(source: Source, data: Any, path: str, settings: Settings, found: Survey) -> Fixed:
+    """``source`` and ``data`` are the file with the call in it."""
+    remaining = []
+    if not found.is_clean_in_legacy:
+        findings = Examination(source, settings, found.mode | Mode(legacy=True)).check(path).findings
+        remaining = [finding._replace(fixable=False) for finding in findings]
+    return Fixed(data, _gone(found.findings, remaining), remaining)
 
-    def examine(source: Source, mode: Mode) -> Examination:
-        examination = Examination(source, settings, mode)
-        if not examination.catalog.legacy:
-            examination.origin = origin or plan.origin & examination.origin or examination.origin
-        return examination
 
-    origin = 0
-    examination = examine(source, mode)
-    origin = examination.origin
+def fix_one(source: Source, path: str, settings: Settings, mode: Mode, plan: Plan) -> Fixed:
+    """Rewrite a file if the plan is to rename, and report what is left."""
+    examination = Examination(source, settings, mode)
+    origin = examination.origin = plan.origin & examination.origin or examination.origin
     before = examination.check(path).findings
     data = None
-    if harmless is not None:
-        edit = enable_legacy(source, examination.remedies(examination.targets).speller, harmless)
-        if edit is not None:
-            data = source.apply([edit])
-            source = parse_source(data, notebook=source.notebook)
-        examination = examine(source, mode | Mode(legacy=True))
-    elif plan.action == RENAME and not examination.catalog.legacy:
+    if plan.action == RENAME and not examination.catalog.legacy:
         for _ in range(_MAX_PASSES):
-            edits = _compatible(
-                examination.remedies(examination.targets).edits(examination.verdicts()).values()
-            )
-            if not edits:
+            groups = examination.remedies(examination.targets).edits(examination.verdicts())
+            if not groups:
                 break
-            data = source.apply(edits)
+            data = source.apply(_compatible(groups.values()))
             source = parse_source(data, notebook=source.notebook)
-            examination = examine(source, mode)
+            examination = Examination(source, settings, mode)
+            examination.origin = origin
         else:
             raise Unreadable("its rewriting does not come to an end; please report this")
 
-    remaining = before if data is None and harmless is None else examination.check(path).findings
+    remaining = before if data is None else examination.check(path).findings
     if settings.origin is None and not examination.catalog.legacy:
         # `check` infers the origin from the file alone, and must find nothing that was not reported here.
         examination.origin = infer_origin(examination.failures, examination.lane)

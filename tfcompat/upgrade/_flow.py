@@ -82,6 +82,7 @@ class Flow:
         ] = {}  # uses of names bound to something missing
         self.broken_imports: dict[str, int] = {}
         self.renamed_aliases: set[Ref] = set()  # reported where they were read, not at each later call
+        self.has_guarded_gaps = False  # whether a guard hid a missing name
         self.makes_graph = False
         self.has_symbolic = False
         self.selects_keras_2 = False
@@ -140,6 +141,7 @@ class Flow:
 
     def note(self, problem: Problem, errors: frozenset[str]) -> None:
         """Keep a problem, but for the releases where it is out of reach or its exception is expected."""
+        self.has_guarded_gaps |= bool(self.catchers)
         problem.narrow(self.live)
         problem.sure &= self.sure
         for catcher in reversed(self.catchers):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import sys
-from typing import AbstractSet, Iterator
+from typing import AbstractSet, Iterator, NamedTuple
 
 from ._source import Edit, Source
 from ._spelling import Speller
@@ -21,6 +21,14 @@ _UNRELATED = frozenset(
     random re regex requests scipy seaborn     shutil six skimage sklearn string subprocess sys
     tempfile time tqdm typing warnings yaml""".split()
 ).union(getattr(sys, "stdlib_module_names", ()))
+
+
+_IMPORT_BY_NAME = re.compile(rb"(?:import_module|__import__|importorskip)\W+tensorflow")
+
+
+class CallSite(NamedTuple):
+    packages: set[str]
+    edit: Edit
 
 
 def _imports(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
@@ -57,19 +65,25 @@ def may_load_tensorflow(packages: AbstractSet[str]) -> bool:
     return bool(packages - _UNRELATED - {"tfcompat"})
 
 
-def enable_legacy(source: Source, speller: Speller, harmless: AbstractSet[str]) -> Edit | None:
-    """The call, before the first statement that imports anything but ``harmless`` and well-known packages."""
-    if speller.free_name("tfcompat") == "tfcompat":
+def call_sites(source: Source, speller: Speller) -> list[CallSite]:
+    """The statements before which the call may have to go, up to the first that loads TensorFlow."""
+    if b"tfcompat" not in source.code or speller.free_name("tfcompat") == "tfcompat":
         lines = ["import tfcompat.legacy", "tfcompat.legacy.enable()"]
     else:
         name = speller.free_name("tfcompat_legacy")
         lines = [f"from tfcompat import legacy as {name}", f"{name}.enable()"]
+    sites = []
     for statement in source.tree.body:
         packages = imported_packages(statement)
-        if loads_tensorflow(packages) or may_load_tensorflow(packages - harmless):
-            return insert_before(source, statement, lines)
-        if not packages and re.search(
-            r"(?:import_module|__import__|importorskip)\W+tensorflow", source.text(statement)
-        ):
-            return insert_before(source, statement, lines)
-    return None
+        if not packages and _IMPORT_BY_NAME.search(source.code, *source.span(statement)):
+            packages = {"tensorflow"}
+        if may_load_tensorflow(packages):
+            sites.append(CallSite(packages, insert_before(source, statement, lines)))
+        if loads_tensorflow(packages):
+            break
+    return sites
+
+
+def first_site(sites: list[CallSite], harmless: AbstractSet[str]) -> Edit | None:
+    """``harmless`` names the given modules that import nothing which could load TensorFlow."""
+    return next((edit for packages, edit in sites if may_load_tensorflow(packages - harmless)), None)

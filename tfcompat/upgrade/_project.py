@@ -10,10 +10,10 @@ from ._catalog import is_under
 from ._checking import Checked, Mode, check_one, in_order
 from ._files import find_files
 from ._findings import Finding
-from ._fixing import Fixed, Plan, Survey, decide, fix_one, survey, wants_legacy_call
-from ._legacy_call import imported_modules, loads_tensorflow, may_load_tensorflow
+from ._fixing import LEGACY, Fixed, Plan, Survey, decide, fix_one, survey, wants_legacy_call, with_legacy_call
+from ._legacy_call import first_site, imported_modules, loads_tensorflow, may_load_tensorflow
 from ._settings import Settings
-from ._source import Source, Unreadable, read_source
+from ._source import Edit, Source, Unreadable, parse_source, read_source
 from ._workers import map_in_order
 
 _Result = TypeVar("_Result")
@@ -32,20 +32,17 @@ class Project:
         self.unreadable: dict[tuple[str, str], None] = {}
         self.files = list(find_files(paths, exclude=exclude, on_error=self.refuse))
         self.modes: dict[str, Mode] = {}
+        self._skipped: list[str] = []  # why cells of the current file were not read
 
     def refuse(self, path: str, cause: str) -> None:
         self.unreadable[path, cause] = None
 
-    def _each(
-        self, files: Sequence[str], work: Callable[[Source, str], _Result]
-    ) -> Iterator[tuple[str, _Result]]:
-        def read_and_work(path: str) -> tuple[list[str], list[_Result]]:
-            source = read_source(path)
-            return source.skipped, [work(source, path)]
-
+    def _each(self, files: Sequence[str], work: Callable[[str], _Result]) -> Iterator[tuple[str, _Result]]:
         def attempt(path: str) -> tuple[list[str], list[_Result]]:
+            self._skipped = []
             try:
-                return read_and_work(path)
+                result = work(path)
+                return self._skipped, [result]
             except Unreadable as error:
                 return [str(error)], []
             except Exception as error:  # A fault of ours must not stop the other files either.
@@ -60,6 +57,11 @@ class Project:
                 self.refuse(files[done], cause)
             for result in results:
                 yield files[done], result
+
+    def _read(self, path: str) -> Source:
+        source = read_source(path)
+        self._skipped = source.skipped
+        return source
 
     def _mode(self, path: str) -> Mode:
         return self.modes.get(path, Mode())
@@ -92,7 +94,7 @@ class Project:
         imports = {
             path: {by_real_path[each] for each in found}
             for path, found in self._each(
-                list(own), lambda source, path: _imported_files(source, path, by_stem)
+                list(own), lambda path: _imported_files(self._read(path), path, by_stem)
             )
         }
         for path, imported in imports.items():  # A helper that sets the mode for whoever imports it.
@@ -110,8 +112,8 @@ class Project:
     def check(self) -> list[list[Checked]]:
         """For each file, the results against TensorFlow and then against each library."""
 
-        def work(source: Source, path: str) -> list[Checked]:
-            return check_one(source, path, self.settings, self._mode(path))
+        def work(path: str) -> list[Checked]:
+            return check_one(self._read(path), path, self.settings, self._mode(path))
 
         results = dict(self._each(self.files, work))
         own = {path: each[0].mode for path, each in results.items()}
@@ -120,36 +122,24 @@ class Project:
         return list(results.values())
 
     def fix(self, write: Callable[[str, bytes], None]) -> tuple[Plan, dict[str, Fixed]]:
-        def look(source: Source, path: str) -> Survey:
-            return survey(source, self.settings, self._mode(path))
+        def look(path: str) -> Survey:
+            return survey(self._read(path), path, self.settings, self._mode(path))
 
         surveys = dict(self._each(self.files, look))
         own = {path: each.mode for path, each in surveys.items()}
         surveys.update(self._each(self._spread(own, lambda path: surveys[path].faulted), look))
         plan = decide(list(surveys.values()), self.settings)
 
-        loading = {
-            name for path, each in surveys.items() if loads_tensorflow(each.packages) for name in _names(path)
-        }
-        risky = {
-            name
-            for path, each in surveys.items()
-            if may_load_tensorflow(each.packages)
-            for name in _names(path)
-        }
-        harmless = {name for path in surveys for name in _names(path)} - risky
-        called = {
-            path
-            for path, each in surveys.items()
-            if wants_legacy_call(each._replace(packages=each.packages - harmless), plan, loading)
-        }
+        calls = _legacy_calls(surveys, plan)
 
-        def work(source: Source, path: str) -> Fixed:
-            return fix_one(
-                source, path, self.settings, self._mode(path), plan, harmless if path in called else None
-            )
+        def work(path: str) -> Fixed:
+            if path not in calls:
+                return fix_one(self._read(path), path, self.settings, self._mode(path), plan)
+            data = _insert(path, calls[path], surveys[path].digest)
+            source = parse_source(data, notebook=path.lower().endswith(".ipynb"))
+            return with_legacy_call(source, data, path, self.settings, surveys[path])
 
-        chosen = [path for path, each in surveys.items() if each.has_problems or path in called]
+        chosen = [path for path, each in surveys.items() if each.has_problems or path in calls]
         results = {}
         for path, result in self._each(chosen, work):
             try:
@@ -159,6 +149,47 @@ class Project:
             except OSError as error:
                 self.refuse(path, f"not written: {error.strerror or error}")
         return plan, results
+
+
+def _legacy_calls(surveys: dict[str, Survey], plan: Plan) -> dict[str, Edit]:
+    if plan.action != LEGACY:
+        return {}
+    loading: set[str] = set()
+    risky: set[str] = set()
+    every: set[str] = set()
+    for path, found in surveys.items():
+        names = _names(path)
+        every |= names
+        loading |= names if loads_tensorflow(found.packages) else set()
+        risky |= names if may_load_tensorflow(found.packages) else set()
+    calls = {}
+    for path, found in surveys.items():
+        folder = os.path.dirname(os.path.abspath(path))
+        # A script in examples/tflearn that imports tflearn does not mean its own folder.
+        foreign = {"tensorflow", "keras"}
+        if not os.path.exists(os.path.join(folder, "__init__.py")):
+            foreign.add(os.path.basename(folder))
+        harmless = (found.packages & every) - risky - foreign
+        local = (found.packages & loading) - foreign
+        edit = first_site(found.call_sites, harmless)
+        if edit and wants_legacy_call(found._replace(packages=found.packages - harmless), plan, local):
+            calls[path] = edit
+    return calls
+
+
+def _insert(path: str, edit: Edit, digest: int) -> bytes:
+    """The file with an edit that was worked out when its code had this digest."""
+    try:
+        with open(path, "rb") as stream:
+            data = stream.read()
+    except OSError as error:
+        raise Unreadable(error.strerror or str(error)) from None
+    if hash(data) == digest:  # Its bytes are its code, as in nearly every script.
+        return data[: edit.start] + edit.text.encode() + data[edit.end :]
+    source = read_source(path)
+    if hash(source.code) != digest:
+        raise Unreadable("it changed while it was being fixed")
+    return source.apply([edit])
 
 
 def findings_of(results: list[list[Checked]]) -> list[Finding]:

@@ -95,6 +95,7 @@ class Walker(Expressions):
     def _require(self, imported: Imported, kind: str, node: Any, ref: Any, absent: int) -> None:
         self.imports_api = True
         self.note_use(ref, self.live)
+        self.has_guarded_gaps |= bool(absent & ~self.live)
         if absent & self.live and ref.path not in self.patched:
             problem = missing(kind, node, ref, absent)
             problem.name = imported
