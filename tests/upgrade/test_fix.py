@@ -155,6 +155,10 @@ def test_from_keras_2(old, new):
         ("tf.keras.Sequential().fit(x, workers=count())", ["fit-workers"]),
         ("if is_tf1():\n    tf.log(x)", ["missing-name"]),
         ("tf.keras.losses.cosine_proximity(a, b)", ["cosine-proximity"]),
+        (
+            "from tensorflow.keras.layers.experimental import SyncBatchNormalization",
+            ["sync-batch-normalization"],
+        ),
         ("tf.math.angle(x)", ["angle-of-negative"]),
         ("tf.contrib.tensor_forest", ["missing-name"]),
         ("if hasattr(tf, 'log'):\n    tf.log(x)", []),

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import collections
+import functools
 import operator
-from typing import NamedTuple
+from typing import Iterator, NamedTuple
 
 from tfcompat._rules import platform
 from tfcompat._rules.legacy import FIRST_RELEASE
@@ -46,6 +47,17 @@ class Checked(NamedTuple):
         return self._replace(findings=[each._replace(fixable=mended) for each, mended in pairs])
 
 
+class _Row(NamedTuple):
+    finding: Finding
+    needs_legacy: bool  # the file does
+    legacy_mends: bool
+
+
+def place_of(finding: Finding) -> tuple[int, int, int]:
+    return finding.cell or 0, finding.line, finding.column
+
+
+@functools.lru_cache(maxsize=None)
 def legacy_releases(catalog: Catalog) -> int:
     return sum(each.bit for each in catalog.releases if platform(each.name).release >= FIRST_RELEASE)
 
@@ -82,7 +94,8 @@ class Examination:
             self.lane = self.targets = catalog.all
             self.origin = infer_origin(self.failures, self.lane)
         else:
-            self.lane = catalog.keras_2 if (settings.keras or 3 - self.mode.keras_2) == 2 else catalog.keras_3
+            is_keras_2 = settings.keras == 2 if settings.keras else self.mode.keras_2
+            self.lane = catalog.keras_2 if is_keras_2 else catalog.keras_3
             self.targets = settings.targets & self.lane
             self.origin = (settings.origin or 0) & self.lane or infer_origin(self.failures, self.lane)
 
@@ -94,77 +107,47 @@ class Examination:
         unique: dict[tuple[object, ...], Verdict] = {}
         for verdict in found:
             problem = verdict.problem
-            unique.setdefault(
-                (
-                    problem.node,
-                    problem.kind,
-                    problem.keyword,
-                    problem.quiet,
-                    getattr(problem.name, "alias", None),
-                ),
-                verdict,
-            )
+            alias = getattr(problem.name, "alias", None)  # Before Python 3.10 it has no position of its own.
+            unique.setdefault((problem.node, problem.kind, problem.keyword, problem.quiet, alias), verdict)
         return list(unique.values())
 
     def remedies(self, bit: int) -> Remedies:
-        return Remedies(
-            self.analysis,
-            self.origin,
-            bit,
-            bool(bit & legacy_releases(self.catalog)) if self.catalog.is_tensorflow else False,
-        )
+        has_legacy = self.catalog.is_tensorflow and bool(bit & legacy_releases(self.catalog))
+        return Remedies(self.analysis, self.origin, bit, has_legacy)
 
     def check(self, path: str) -> Checked:
         by_release = collections.defaultdict(list)
         for verdict in self.verdicts():
             by_release[verdict.bit].append(verdict)
-        could_be_old = bool(self.origin & self.catalog.tf_1) and not self.catalog.legacy
-        is_old = could_be_old and not self.origin & ~self.catalog.tf_1
-
-        rows = []
-        needs_legacy = False
-        for bit, verdicts in by_release.items():
-            remedies = self.remedies(bit)
-            needing = {
-                each.problem
-                for each in verdicts
-                if could_be_old and not each.undecided and remedies.needs_legacy(each.problem)
-            }
-            needs_legacy |= bool(needing) and is_old
-            edits = (
-                {}
-                if needing or self.catalog.legacy or not self.catalog.is_tensorflow
-                else remedies.edits(verdicts)
-            )
-            for verdict in verdicts:
-                problem = verdict.problem
-                if not problem.quiet:
-                    finding = make_finding(
-                        path,
-                        verdict,
-                        remedies,
-                        self.targets,
-                        problem in needing and problem.kind != kinds.GRAPH_MODE and problem.rule is None,
-                    )
-                    by_legacy = could_be_old and remedies.has_legacy and remedies.works_in_legacy(problem)
-                    rows.append(
-                        (
-                            finding._replace(fixable=by_legacy and is_old if needing else problem in edits),
-                            by_legacy,
-                            problem.kind,
-                        )
-                    )
-        rows.sort(key=lambda row: (row[0].cell or 0, *row[0][1:3], row[0].rule, row[0].message))
-        first_graph_use = next((row for row in rows if row[2] == kinds.GRAPH_MODE), None)
-        rows = [row for row in rows if row[2] != kinds.GRAPH_MODE or row is first_graph_use]
+        rows = [row for bit, verdicts in by_release.items() for row in self._rows(path, bit, verdicts)]
+        rows.sort(key=lambda row: (place_of(row.finding), row.finding.rule, row.finding.message))
+        later_graph_uses = [row for row in rows if row.finding.rule == kinds.GRAPH_MODE][1:]
+        for row in later_graph_uses:  # They all have one cause.
+            rows.remove(row)
         return Checked(
-            [row[0] for row in rows],
+            [row.finding for row in rows],
             *self._affected(),
             self.mode,
             self.analysis.faulted(),
-            needs_legacy,
-            [row[1] for row in rows],
+            any(row.needs_legacy for row in rows),
+            [row.legacy_mends for row in rows],
         )
+
+    def _rows(self, path: str, bit: int, verdicts: list[Verdict]) -> Iterator[_Row]:
+        catalog, remedies = self.catalog, self.remedies(bit)
+        can_rewrite = catalog.is_tensorflow and not catalog.legacy
+        could_be_old = can_rewrite and bool(self.origin & catalog.tf_1)
+        settled = (each.problem for each in verdicts if could_be_old and not each.undecided)
+        needing = set(filter(remedies.needs_legacy, settled))
+        needs_legacy = bool(needing) and not self.origin & ~catalog.tf_1
+        edits = remedies.edits(verdicts) if can_rewrite and not needing else {}
+        for verdict in verdicts:
+            problem = verdict.problem
+            if not problem.quiet:
+                finding = make_finding(path, verdict, remedies, self.targets, problem in needing)
+                legacy_mends = could_be_old and remedies.has_legacy and remedies.works_in_legacy(problem)
+                fixable = problem in edits or (needs_legacy and legacy_mends)
+                yield _Row(finding._replace(fixable=fixable), needs_legacy, legacy_mends)
 
     def _affected(self) -> tuple[int, int]:
         failing = doubtful = 0
@@ -173,11 +156,10 @@ class Examination:
             failing |= errors & self.lane
             doubtful |= warnings & self.lane
         catalog = self.catalog
-        if catalog.legacy:
-            return catalog.all if failing else catalog.all & ~legacy_releases(
-                catalog
-            ), catalog.all if doubtful else 0
-        return catalog.both_modes(failing), catalog.both_modes(doubtful)
+        if not catalog.legacy:
+            return catalog.both_modes(failing), catalog.both_modes(doubtful)
+        running = 0 if failing else legacy_releases(catalog)
+        return catalog.all & ~running, catalog.all if doubtful else 0
 
 
 def check_one(source: Source, path: str, settings: Settings, mode: Mode) -> list[Checked]:
@@ -188,4 +170,4 @@ def check_one(source: Source, path: str, settings: Settings, mode: Mode) -> list
 
 def in_order(results: list[Checked]) -> list[Finding]:
     findings = [finding for result in results for finding in result.findings]
-    return sorted(findings, key=lambda each: (each.cell or 0, each.line, each.column))
+    return sorted(findings, key=place_of)

@@ -10,7 +10,7 @@ from tfcompat._rules.legacy import EXTRA, INSTALL_COMMAND, find_gap
 from . import _problems as kinds
 from ._analysis import Analysis, infer_origin
 from ._catalog import highest, is_under, tensorflow_catalog
-from ._checking import Examination, Mode, legacy_releases
+from ._checking import Examination, Mode, legacy_releases, place_of
 from ._findings import Finding
 from ._legacy_call import CallSite, call_sites, imported_packages, loads_tensorflow, may_load_tensorflow
 from ._problems import imported_members
@@ -196,7 +196,7 @@ def fix_one(source: Source, path: str, settings: Settings, mode: Mode, plan: Pla
         examination.origin = infer_origin(examination.failures, examination.lane)
         seen = {finding[:5] for finding in remaining}
         remaining = remaining + [each for each in examination.check(path).findings if each[:5] not in seen]
-        remaining.sort(key=lambda each: (each.cell or 0, each.line, each.column))
+        remaining.sort(key=place_of)
     remaining = [finding._replace(fixable=False) for finding in remaining]
     return Fixed(data, _gone(before, remaining) if data is not None else [], remaining)
 
@@ -209,7 +209,7 @@ def _gone(before: list[Finding], remaining: list[Finding]) -> list[Finding]:
             left[finding.symbol] -= 1
         else:
             gone.append(finding._replace(fixable=True))
-    return sorted(gone, key=lambda each: (each.cell or 0, each.line, each.column))
+    return sorted(gone, key=place_of)
 
 
 def _compatible(groups: Iterable[list[Edit]]) -> list[Edit]:

@@ -160,7 +160,7 @@ class Remedies:
             raise Unsafe
         rule = move.successors[0].rule
         calls = [problem.call] if problem.call else self._calls_through(chain.refs[-1])
-        if not any(calls) and rule is not None and (rule.defaults or rule.only_if):
+        if not any(calls) and _needs_calls(rule):
             raise Unsafe
         paths = [each.path for each in move.successors]
         return self.speller.rename(chain, move.end, paths, problem.place) + self._follow_calls(calls)
@@ -199,7 +199,7 @@ class Remedies:
                 return [ref.root]
             raise Unsafe
         found = self.rebinding(ref)
-        if not found:
+        if not found or _needs_calls(found[0].rule) and not any(self._calls_through(ref)):
             raise Unsafe
         return [each.path for each in found]
 
@@ -213,9 +213,8 @@ class Remedies:
             if isinstance(problem.name, Imported):
                 groups[problem.name.statement].append(verdict)
             else:
-                groups[
-                    problem.node if problem.kind in _MISSING or not problem.call else problem.call.node
-                ].append(verdict)
+                call = None if problem.kind in _MISSING else problem.call
+                groups[call.node if call else problem.node].append(verdict)
         mended: dict[Problem, list[Edit]] = {}
         for group in groups.values():
             try:
@@ -275,6 +274,11 @@ class Remedies:
         if not walk.enables_eager and any(graph_mode.needs_graph_mode(each.canonical) for each in provided):
             return True
         return any(graph_mode.is_only_in_legacy(each.canonical) for each in provided) and not find_successor()
+
+
+def _needs_calls(rule: Renamed | None) -> bool:
+    """Whether the new name means the same only with certain arguments, so its calls must be in sight."""
+    return rule is not None and bool(rule.defaults or rule.only_if)
 
 
 @functools.lru_cache(maxsize=None)

@@ -66,12 +66,8 @@ class Rewrite:
 
     def follow(self, rule: Renamed, shape: Shape | None) -> None:
         """What a renamed callable asks of its arguments."""
-        if rule.keywords and (
-            self.call.opaque
-            and any(rule.keywords)
-            and not self.call.positionals
-            or self.call.unpacked.keys() & rule.keywords.keys()
-        ):
+        may_hold_first = self.call.opaque and not self.call.positionals
+        if any(may_hold_first or name in self.call.unpacked for name in rule.keywords):
             raise Unsafe
         if rule.same_positionals is not None:
             parameters = rule.parameters
