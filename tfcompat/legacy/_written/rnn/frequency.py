@@ -193,7 +193,8 @@ class GridLSTMCell(RNNCell):
 
     def _sweep(self, blocks: list[list[Any]], states: list[Any]) -> tuple[list[Any], list[Any]]:
         """The outputs and the next states; both those and ``states`` have two tensors for each window."""
-        outputs, next_states = [], []
+        outputs: list[Any] = []
+        next_states: list[Any] = []
         for block, windows in enumerate(blocks):
             dtype = windows[0].dtype
             axes = [_GridAxis(self, "freq", block, dtype)]

@@ -10,8 +10,6 @@ import tensorflow.compat.v1 as tf
 from tfcompat.legacy._written.rnn.core import RNNCell, _zero_state_tensors, require_cell, size_of, static_size
 from tfcompat.legacy._written.seq2seq.attention import AttentionMechanism
 
-_STATE_FIELDS = "cell_state attention time alignments alignment_history attention_state"
-
 
 def _shaped_like(old: Any, new: Any) -> Any:
     if not (isinstance(old, tf.Tensor) and isinstance(new, tf.Tensor)):
@@ -27,7 +25,11 @@ def _shaped_like(old: Any, new: Any) -> Any:
     return checked
 
 
-class AttentionWrapperState(collections.namedtuple("AttentionWrapperState", _STATE_FIELDS)):  # type: ignore[misc]
+class AttentionWrapperState(
+    collections.namedtuple(
+        "AttentionWrapperState", "cell_state attention time alignments alignment_history attention_state"
+    )
+):
     def clone(self, **kwargs: Any) -> AttentionWrapperState:
         """A copy with some fields replaced by tensors of the same shapes."""
         return tf.nest.map_structure(_shaped_like, self, self._replace(**kwargs))

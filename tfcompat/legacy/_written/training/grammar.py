@@ -50,7 +50,8 @@ def parse_values(values: str, type_map: Mapping[str, type], ignore_unknown: bool
             value = [_read_word(word, name, type_map[name], values) for word in words]
         else:
             raise ValueError(f"Assignment of a list to a list index: {name}[{index}] in {values}")
-        holder, key = (parsed, name) if index is None else (parsed.setdefault(name, {}), index)
+        holder: Any = parsed if index is None else parsed.setdefault(name, {})
+        key = name if index is None else index
         if not isinstance(holder, dict) or key in holder:
             target = f"{name}[{index}]" if holder is not parsed and isinstance(holder, dict) else name
             raise ValueError(f"Multiple assignments to variable '{target}' in {values}")
