@@ -20,7 +20,7 @@ def import_tensorflow():
 
 
 def python_in(environment):
-    """The interpreter of another environment of tests/environments. Its absence fails CI and skips elsewhere."""
+    """The interpreter of another of tests/environments. Its absence fails CI, and skips elsewhere."""
     folder = Path(os.environ.get("TFCOMPAT_ENVIRONMENTS", ROOT / ".nox")) / environment
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not python.exists():
