@@ -187,7 +187,7 @@ def subclasses_of_private_bases():
         def next_inputs(self, time, outputs, state, **unused):
             return (
                 time + 2 >= self._sequence_length,
-                2 * self._input_tas.read(time) + self._zero_inputs,
+                2 * self._input_tas.read(time + 1) + self._zero_inputs,
                 state,
             )
 
