@@ -11,11 +11,11 @@ REQUIREMENTS = ["six", "tensorboard", "tensorflow-estimator==2.15.0", "tf-slim==
 FIRST_RELEASE = (2, 15)
 TESTED_RELEASES = ("2.15", "2.22")
 
-# Packages that always keep the real TensorFlow.
+# Packages that always keep the real TensorFlow, and get none of the patches to Python and NumPy.
 MODERN = frozenset(
-    "jax keras keras_cv keras_hub keras_nlp tensorboard tensorboard_plugin_profile tensorflow "
-    "tensorflow_decision_forests tensorflow_estimator tensorflow_io tensorflow_io_gcs_filesystem "
-    "tensorflow_recommenders tf_keras tfcompat torch transformers".split()
+    "h5py jax keras keras_cv keras_hub keras_nlp matplotlib numpy pandas scipy sklearn tensorboard "
+    "tensorboard_plugin_profile tensorflow tensorflow_decision_forests tensorflow_estimator tensorflow_io "
+    "tensorflow_io_gcs_filesystem tensorflow_recommenders tf_keras tfcompat torch transformers".split()
 )
 # Packages that keep it from this release of theirs on. Earlier ones were written for TensorFlow 1.
 MODERN_SINCE = {

@@ -287,7 +287,7 @@ _FORWARDED = {
     "keras": {
         "tensorflow.keras": "activations applications backend callbacks constraints datasets initializers "
         "layers "
-        "losses metrics models optimizers preprocessing regularizers utils"
+        "losses metrics models optimizers preprocessing regularizers utils wrappers"
     },
     "learn": {f"{_ADAPTED}.learn": "ModeKeys"},
     "learn.datasets.mnist": MNIST,

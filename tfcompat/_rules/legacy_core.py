@@ -130,4 +130,5 @@ KERAS: dict[str, dict[str, str]] = {
     "utils.tf_utils": {"tf_keras.src.utils.control_flow_util": "constant_value smart_cond"},
     "utils.generic_utils": {**_SERIALIZATION, **_CUSTOM_OBJECTS},
     "utils.np_utils": {"tensorflow.keras.utils": "normalize to_categorical"},
+    "wrappers": {},  # Libraries read it without using its one member, scikit_learn, which is gone.
 }

@@ -40,8 +40,6 @@ MISSING: dict[str, str] = {
         "bytes_produced_stats latency_stats",
     "tensorflow.estimator":
         "BoostedTreesClassifier BoostedTreesEstimator BoostedTreesRegressor",
-    "tensorflow.keras":
-        "wrappers",
     "tensorflow.keras.experimental":
         "LinearCosineDecay NoisyLinearCosineDecay PeepholeLSTMCell export_saved_model "
         "load_from_saved_model terminate_keras_multiprocessing_pools",
@@ -49,6 +47,8 @@ MISSING: dict[str, str] = {
         "experimental",
     "tensorflow.keras.utils":
         "HDF5Matrix convert_all_kernels_in_model multi_gpu_model",
+    "tensorflow.keras.wrappers":
+        "scikit_learn",
     "tensorflow.lite.experimental":
         "get_potentially_supported_ops nn",
     "tensorflow.python":
@@ -193,7 +193,7 @@ MISSING: dict[str, str] = {
     "tensorflow.python.framework.test_util":
         "_portpicker_import_error use_deterministic_cudnn",
     "tensorflow.python.keras":
-        "keras_parameterized model_subclassing_test_util ops premade testing_utils wrappers",
+        "keras_parameterized model_subclassing_test_util ops premade testing_utils",
     "tensorflow.python.keras.applications":
         "keras_modules_injection",
     "tensorflow.python.keras.backend":
@@ -281,6 +281,8 @@ MISSING: dict[str, str] = {
         "HDF5Matrix",
     "tensorflow.python.keras.utils.layer_utils":
         "convert_all_kernels_in_model gather_non_trainable_weights gather_trainable_weights",
+    "tensorflow.python.keras.wrappers":
+        "scikit_learn",
     "tensorflow.python.layers":
         "AveragePooling1D AveragePooling2D AveragePooling3D BatchNormalization Conv1D Conv2D "
         "Conv2DTranspose Conv3D Conv3DTranspose Convolution1D Convolution2D Convolution2DTranspose "

@@ -5,10 +5,11 @@ from __future__ import annotations
 import collections
 import functools
 import math
+import sys
 import warnings
 from typing import Any
 
-from tfcompat.legacy import _patches
+from tfcompat.legacy import _importers, _patches
 
 __all__ = ["NINF", "ArgSpec", "asfarray", "asscalar", "gcd", "getargspec", "in1d", "math", "warnings"]
 
@@ -75,6 +76,29 @@ def restore_numpy_bytes(numpy: Any) -> None:
 
     numpy.fromstring = fromstring
     _add_to_builtin_type(numpy.ndarray, tostring)
+
+
+def restore_lenient_array(numpy: Any) -> None:
+    """``np.array`` took ragged lists as objects, and ``copy=False`` as "only if needed". Both now raise."""
+    strict = numpy.array
+
+    @functools.wraps(strict)
+    def array(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return strict(*args, **kwargs)
+        except ValueError as error:
+            if not _importers.is_old(sys._getframe(1)):
+                raise
+            if "avoid copy" in str(error):
+                reason, kwargs["copy"] = "copy=False", None
+            elif "inhomogeneous" in str(error) and len(args) < 2 and kwargs.get("dtype") is None:
+                reason, kwargs["dtype"] = "ragged lists", object
+            else:
+                raise
+        _patches.used["numpy-array"].add(reason)
+        return strict(*args, **kwargs)
+
+    numpy.array = array
 
 
 def _add_to_builtin_type(cls: type, method: Any) -> None:

@@ -68,6 +68,7 @@ def install() -> None:
     for patch, (module, sources) in LOST_NAMES.items():
         after_import(module, functools.partial(_answer_for, patch, sources))
     after_import("numpy", _dropped.restore_numpy_bytes)
+    after_import("numpy", _dropped.restore_lenient_array)
     after_import("threading", _dropped.restore_is_alive)
 
 

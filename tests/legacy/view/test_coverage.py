@@ -118,7 +118,7 @@ def compare(old, function):
             "tensorflow.contrib.layers.python.layers.feature_column",
         ),
         ("tf.compat.v1.keras.utils.HDF5Matrix", "tensorflow.keras.utils.HDF5Matrix"),
-        ("keras.wrappers.scikit_learn", "tensorflow.keras.wrappers"),
+        ("keras.wrappers.scikit_learn", "tensorflow.keras.wrappers.scikit_learn"),
         ("tensorflow.python.framework.ops.RegisterShape", "tensorflow.python.framework.ops.RegisterShape"),
     ],
 )

@@ -51,6 +51,17 @@ def test_modern_packages_see_numpy_as_it_is():
     assert run("-c", code).stdout == "True\nFalse\n"
 
 
+def test_np_array_is_as_lenient_as_it_was():
+    code = """
+import numpy as np
+print(np.array([1, 2], copy=False).tolist(), np.array([[1], [2, 3]]).tolist(), np.array([[1], []]).dtype)
+for __name__, dtype in ("old", int), ("pandas", None):
+    try: np.array([[1], [2, 3]], dtype=dtype)
+    except ValueError: print(__name__)
+"""
+    assert run("-c", code).stdout == "[1, 2] [[1], [2, 3]] object\nold\npandas\n"
+
+
 # The form that protoc wrote up to 3.19, for `message Point { optional int32 x = 1 [default = 7]; }`.
 OLD_MODULE = r"""
 import sys
