@@ -66,6 +66,12 @@ def _as_probability(value: Any) -> Any:
     return probability
 
 
+def _choose_rows(helper: Any, outputs: Any, dtype: Any, seed: Any) -> Any:
+    # Wait for the step's outputs: overlapping iterations would take a seeded op's draws in any order.
+    with tf.control_dependencies(tf.nest.flatten(outputs)):
+        return bernoulli_sample(helper._sampling_probability, None, dtype, helper.batch_size, seed)
+
+
 def _replace_rows(base: Any, chosen: Any, compute: Callable[[Any], Any]) -> Any:
     """``base`` with its ``chosen`` rows replaced by ``compute(their indices)``."""
     kept, replaced = tf.dynamic_partition(tf.range(tf.shape(base)[0]), tf.cast(chosen, tf.int32), 2)
@@ -224,9 +230,7 @@ class ScheduledEmbeddingTrainingHelper(TrainingHelper):
         self._scheduling_seed = scheduling_seed
 
     def sample(self, time: Any, outputs: Any, state: Any, name: Any = None) -> Any:  # type: ignore[override]
-        chosen = bernoulli_sample(
-            self._sampling_probability, None, tf.bool, self.batch_size, self._scheduling_seed
-        )
+        chosen = _choose_rows(self, outputs, tf.bool, self._scheduling_seed)
         return tf.where(chosen, categorical_sample(outputs, seed=self._seed), tf.fill([self.batch_size], -1))
 
     def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: Any = None) -> Any:  # type: ignore[override]
@@ -265,7 +269,7 @@ class ScheduledOutputTrainingHelper(TrainingHelper):
         super().__init__(inputs, sequence_length, time_major, name)
 
     def sample(self, time: Any, outputs: Any, state: Any, name: Any = None) -> Any:  # type: ignore[override]
-        return bernoulli_sample(self._sampling_probability, sample_shape=self.batch_size, seed=self._seed)
+        return _choose_rows(self, outputs, tf.int32, self._seed)
 
     def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: Any = None) -> Any:  # type: ignore[override]
         finished, given, state = super().next_inputs(time, outputs, state, name)

@@ -57,7 +57,8 @@ def _monotonic_probability_fn(
     score: Any, previous_alignments: Any, sigmoid_noise: float, mode: str, seed: Any = None
 ) -> Any:
     if sigmoid_noise > 0:
-        score += sigmoid_noise * tf.random_normal(tf.shape(score), dtype=score.dtype, seed=seed)
+        with tf.control_dependencies([score]):  # Keeps a loop's seeded draws in the order of its steps.
+            score += sigmoid_noise * tf.random_normal(tf.shape(score), dtype=score.dtype, seed=seed)
     stop = tf.cast(score > 0, score.dtype) if mode == "hard" else tf.sigmoid(score)
     return monotonic_attention(stop, previous_alignments, mode)
 
