@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from typing import Any, Callable
 
 import nox
 
@@ -25,7 +26,7 @@ def find_python(version: str) -> str:
     return version
 
 
-def environment(name: str, version: str):
+def environment(name: str, version: str) -> Callable[..., Any]:
     return nox.session(name=name, python=find_python(version))
 
 

@@ -3,6 +3,8 @@
 python -m benchmarks.check [--tenfold]
 """
 
+from __future__ import annotations
+
 import shutil
 import sys
 import tempfile
@@ -19,7 +21,7 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.py"):
 """
 
 
-def main():
+def main() -> None:
     package = tensor2tensor()
     parse, check = best_of(3, [sys.executable, "-c", PARSE, package], tfcompat("check", package))
     print(f"tensor2tensor: ast.parse {parse}, check {check}")

@@ -1,11 +1,13 @@
 """The time and peak memory of whole commands, for the benchmarks of ``check`` and ``fix``."""
 
+from __future__ import annotations
+
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tests import packages
 from tests.support import python_in
@@ -16,23 +18,23 @@ class Cost(NamedTuple):
     cpu_seconds: float  # over all its processes
     megabytes: float  # of its largest process
 
-    def __str__(self):
+    def __str__(self) -> str:
         return f"{self.seconds:.2f} s ({self.cpu_seconds:.2f} s of CPU, {self.megabytes:.0f} MB)"
 
 
-def tensor2tensor():
+def tensor2tensor() -> Any:
     return packages.fetch("tensor2tensor==1.14.1") / "tensor2tensor"
 
 
-def tfcompat(*arguments):
+def tfcompat(*arguments: Any) -> list[Any]:
     return [sys.executable, "-m", "tfcompat", *arguments]
 
 
-def tf_upgrade_v2(*arguments):
+def tf_upgrade_v2(*arguments: Any) -> list[Any]:
     return [python_in("tf222"), "-m", "tensorflow.tools.compatibility.tf_upgrade_v2_main", *arguments]
 
 
-def measure(command):
+def measure(command: list[Any]) -> Cost:
     with tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=errors)
@@ -50,7 +52,7 @@ def measure(command):
     )
 
 
-def best_of(rounds, *commands):
+def best_of(rounds: int, *commands: list[Any]) -> list[Cost]:
     """The least cost of each command. They take turns, so that a busy spell hits them alike."""
     costs = [[measure(command) for command in commands] for _ in range(rounds)]
     return [min(each) for each in zip(*costs)]

@@ -1,8 +1,11 @@
 """The cost of a call that does not warn, against TensorFlow's own decorators. Needs TensorFlow."""
 
+from __future__ import annotations
+
 import time
 import timeit
 import warnings
+from typing import Any, Callable
 
 import tensorflow as tf
 from tensorflow.python.util import deprecation as theirs
@@ -20,11 +23,11 @@ CASES = {
 }
 
 
-def reduce(x, axis=None, keepdims=False, name=None, dim=None):
+def reduce(x: Any, axis: Any = None, keepdims: bool = False, name: Any = None, dim: Any = None) -> Any:
     return x
 
 
-def best_times(functions):
+def best_times(functions: Any) -> Any:
     """CPU seconds a call for each, interleaved so that all meet the same noise."""
     timers = [timeit.Timer("f(1, axis=1)", timer=time.process_time, globals={"f": f}) for f in functions]
     counts = [int(SECONDS_A_ROUND / (timer.timeit(2000) / 2000)) + 1 for timer in timers]
@@ -32,13 +35,13 @@ def best_times(functions):
     return [min(column) for column in zip(*rounds)]
 
 
-def main():
+def main() -> None:
     warnings.showwarning = lambda *args: None
     tf.get_logger().setLevel("ERROR")
     print(f"TensorFlow {tf.__version__}; microseconds a call")
     print(f"{'':44}{'tfcompat':>10}{'TensorFlow':>12}{'ratio':>8}")
 
-    def report(label, decoration):
+    def report(label: str, decoration: Callable[..., Any]) -> None:
         mine, original = best_times([decoration(side)(reduce) for side in (ours, theirs)])
         print(f"{label:44}{mine * 1e6:10.2f}{original * 1e6:12.2f}{original / mine:8.1f}")
 

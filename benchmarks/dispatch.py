@@ -3,11 +3,14 @@
 Run: python benchmarks/dispatch.py
 """
 
+from __future__ import annotations
+
 import os
 import statistics
 import sys
 import time
 import warnings
+from typing import Any
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 
@@ -24,7 +27,7 @@ class Masked:
     pass
 
 
-def register_all():
+def register_all() -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)
         return [
@@ -35,7 +38,7 @@ def register_all():
         ]
 
 
-def measure(calls):
+def measure(calls: Any) -> Any:
     """The least time of each call, in microseconds."""
     times = {}
     for name, call in calls.items():
@@ -48,7 +51,7 @@ def measure(calls):
     return times
 
 
-def main():
+def main() -> None:
     tf.compat.v1.enable_eager_execution()
     x = tf.ones([4, 4])
     calls = {

@@ -3,13 +3,15 @@
 python -m benchmarks.fix
 """
 
+from __future__ import annotations
+
 import shutil
 import tempfile
 
 from benchmarks.commands import measure, tensor2tensor, tf_upgrade_v2, tfcompat
 
 
-def main():
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         ours, theirs = (shutil.copytree(tensor2tensor(), f"{folder}/{name}") for name in ("ours", "theirs"))
         fix = measure(tfcompat("fix", "--from", "1.14", "--to", "2.22", ours))

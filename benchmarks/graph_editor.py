@@ -3,16 +3,19 @@
 python benchmarks/graph_editor.py [--sizes 1000 10000 100000] [--repeats 3] [--contrib-up-to 10000]
 """
 
+from __future__ import annotations
+
 import argparse
 import gc
 import time
+from typing import Any
 
 import tensorflow as tf
 
 from tfcompat import graph_editor
 
 
-def measure(editor, size):
+def measure(editor: Any, size: int) -> Any:
     """CPU seconds to build a chain of ops that all use one input, and to replace that input."""
     gc.collect()
     with tf.Graph().as_default() as graph:
@@ -29,7 +32,7 @@ def measure(editor, size):
     return built - start, replaced - built
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10000, 100000])
     parser.add_argument("--repeats", type=int, default=3)

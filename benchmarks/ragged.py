@@ -3,12 +3,15 @@
 Run: python benchmarks/ragged.py
 """
 
+from __future__ import annotations
+
 import argparse
 import os
 import resource
 import subprocess
 import sys
 import time
+from typing import Any, Callable, Iterator
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 
@@ -27,20 +30,20 @@ OPS = {
 }
 
 
-def make(lengths):
+def make(lengths: Any) -> Any:
     values = np.random.RandomState(0).randn(lengths.sum()).astype("float32")
     return tf.constant(values), tf.constant(np.concatenate([[0], np.cumsum(lengths)]), tf.int64)
 
 
-def batches():
+def batches() -> Iterator[Any]:
     generator = np.random.RandomState(0)
     yield "skewed", np.clip(generator.lognormal(2.5, 1.2, ROWS).astype(int), 1, 1000)
     yield "even", generator.randint(24, 41, ROWS)
     yield "equal", np.full(ROWS, 32)
 
 
-def padded(op, fill, reduces):
-    def run(x):
+def padded(op: Callable[..., Any], fill: float, reduces: bool) -> Callable[..., Any]:
+    def run(x: Any) -> Any:
         result = op(x.to_tensor(tf.constant(fill, tf.float32)))
         if reduces:
             return result
@@ -49,20 +52,20 @@ def padded(op, fill, reduces):
     return run
 
 
-def mapped(op, reduces):
+def mapped(op: Callable[..., Any], reduces: bool) -> Callable[..., Any]:
     spec = tf.int64 if reduces else tf.RaggedTensorSpec([None], tf.float32, 0)
     return lambda x: tf.map_fn(op, x, fn_output_signature=spec)
 
 
-def traced(contender):
-    def run(values, splits):
+def traced(contender: Any) -> Any:
+    def run(values: Any, splits: Any) -> Any:
         result = contender(tf.RaggedTensor.from_row_splits(values, splits, validate=False))
         return getattr(result, "values", result)
 
     return tf.function(run, [tf.TensorSpec([None]), tf.TensorSpec([None], tf.int64)], autograph=False)
 
 
-def best_times(contenders, values, splits, repeats):
+def best_times(contenders: Any, values: Any, splits: Any, repeats: int) -> Any:
     """The least CPU time of each, in milliseconds; they take turns. All must give the same result."""
     functions = {name: traced(contender) for name, contender in contenders.items()}
     ours, *others = (function(values, splits) for function in functions.values())
@@ -78,7 +81,7 @@ def best_times(contenders, values, splits, repeats):
     return best
 
 
-def speed(repeats):
+def speed(repeats: int) -> None:
     is_tf2 = not tf.__version__.startswith("1.")
     met = True
     for kind, lengths in batches():
@@ -100,11 +103,11 @@ def speed(repeats):
     return met
 
 
-def report(name, times, verdict):
+def report(name: Any, times: Any, verdict: str) -> None:
     print(f"  {name:12}{verdict:22}" + ", ".join(f"{key} {value:.1f} ms" for key, value in times.items()))
 
 
-def peak_memory(contender):
+def peak_memory(contender: Any) -> Any:
     """Print the megabytes that sorting 20,000 rows of 5 values and one of 5,000 adds to this process."""
     function = ragged.sort if contender == "tfcompat" else padded(*OPS["sort"])
     function(tf.RaggedTensor.from_row_splits(*make(np.array([1, 2]))))
@@ -115,7 +118,7 @@ def peak_memory(contender):
     print(f"  {contender}: {(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / unit:.0f} MB")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=25)
     parser.add_argument("--memory", action="store_true", help="measure memory instead; padding needs 2 GB")

@@ -1,9 +1,12 @@
-"""A small model library, written once with tfcompat. It prints the same losses on TensorFlow 1.15 to 2.22.
+"""A small model library, written once with tfcompat. It prints the same losses on 1.15, 2.15 and 2.22.
 
 Run it with ``python examples/small_library.py``.
 """
 
+from __future__ import annotations
+
 import functools
+from typing import Any, Callable, Iterator
 
 import numpy as np
 import tensorflow as tf
@@ -17,10 +20,10 @@ from tfcompat import shims
 class Stack:
     """Applies layers and plain callables in turn, and gives each only the options that it accepts."""
 
-    def __init__(self, *steps):
+    def __init__(self, *steps: Callable[..., Any]) -> None:
         self.steps = steps
 
-    def __call__(self, x, **options):
+    def __call__(self, x: Any, **options: Any) -> Any:
         for step in self.steps:
             accepted = {name: value for name, value in options.items() if tfcompat.has_arg(step, name)}
             x = step(x, **accepted)
@@ -29,17 +32,17 @@ class Stack:
         return x
 
     @property
-    def variables(self):
+    def variables(self) -> list[Any]:
         return [variable for step in self.steps for variable in getattr(step, "trainable_weights", [])]
 
 
 Chain = tfcompat.deprecated_alias("Chain", "Stack", Stack)
 
 
-def scoped(function):
+def scoped(function: Callable[..., Any]) -> Callable[..., Any]:
     """A decorator as TensorFlow writes them: its wrapper takes anything, yet the signature stays known."""
 
-    def wrapper(*args, **kwargs):
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
         with tf.name_scope(function.__name__):
             return function(*args, **kwargs)
 
@@ -47,13 +50,13 @@ def scoped(function):
 
 
 @scoped
-def mean_over_time(x, mask=None):
+def mean_over_time(x: Any, mask: Any = None) -> Any:
     total = shims.portable(tf.reduce_sum)
     weights = tf.ones_like(x) if mask is None else tf.cast(mask, x.dtype)[..., None]
     return total(x * weights, reduction_indices=1) / total(weights, axis=1)
 
 
-def train(model, x, y, mask, steps):
+def train(model: Stack, x: Any, y: Any, mask: Any, steps: int) -> Iterator[float]:
     """Takes steps of gradient descent and yields the loss before each."""
     optimizer = shims.portable(tf.keras.optimizers.SGD)(lr=0.5, momentum=0.5)
     for _ in range(steps):
@@ -68,7 +71,7 @@ def train(model, x, y, mask, steps):
 # A program that uses it
 
 
-def make_data(random):
+def make_data(random: np.random.RandomState) -> tuple[Any, Any, Any]:
     """Sequences padded with junk. The label says whether the first feature is positive on average."""
     x = random.normal(size=(256, 6, 4)).astype("float32")
     mask = np.arange(6) < random.randint(2, 7, size=(256, 1))
@@ -77,7 +80,7 @@ def make_data(random):
     return tf.constant(x), tf.constant(y), tf.constant(mask)
 
 
-def dense(random, inputs, units, **options):
+def dense(random: np.random.RandomState, inputs: int, units: int, **options: Any) -> Any:
     # Keras's random initializers draw other numbers on each release; NumPy's do not.
     layer = tf.keras.layers.Dense(units, **options)
     layer(tf.zeros((1, inputs)))
@@ -85,7 +88,7 @@ def dense(random, inputs, units, **options):
     return layer
 
 
-def main():
+def main() -> None:
     tf.compat.v1.enable_eager_execution()
     tf.compat.v1.set_random_seed(1)
     random = np.random.RandomState(0)

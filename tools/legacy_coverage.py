@@ -14,6 +14,7 @@ import subprocess
 import sys
 from pathlib import Path
 from types import ModuleType
+from typing import Any, Iterator
 
 from tests.legacy import programs
 from tests.packages import fetch
@@ -66,7 +67,7 @@ def old_names(path: str) -> dict[str, bool]:
     }
 
 
-def public_names(path: str = "tensorflow"):
+def public_names(path: str = "tensorflow") -> Iterator[Any]:
     """(module, name) for 1.15's public API outside contrib, each module before its members."""
     for name, is_module in old_names(path).items():
         if not name.startswith("_") and f"{path}.{name}" not in NOT_WALKED:
@@ -75,7 +76,7 @@ def public_names(path: str = "tensorflow"):
                 yield from public_names(f"{path}.{name}")
 
 
-def find_missing(view) -> dict[str, list[str]]:
+def find_missing(view: Any) -> dict[str, list[str]]:
     modules, missing = {"tensorflow": view}, collections.defaultdict(list)
     for path, name in public_names():
         if path in modules:
@@ -120,7 +121,7 @@ def find_whole_modules() -> dict[str, list[str]]:
     }
 
 
-def forwarded_names():
+def forwarded_names() -> Iterator[Any]:
     """(module, name) for the public names of contrib that are another package's objects or thin adapters."""
     for path in legacy_layout.modules():
         if path.startswith(CONTRIB) and ".python" not in path:
@@ -186,7 +187,7 @@ def _sources(package: str) -> str:
     return ", ".join(label for root, label in labels.items() if root in used) or "TensorFlow"
 
 
-def _listed(names) -> str:
+def _listed(names: Any) -> str:
     return " ".join(f"`{name}`" for name in names)
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import collections
 import textwrap
 from pathlib import Path
+from typing import Any
 
 from tfcompat._history import tensorflow_api
 from tfcompat._rules.legacy import TESTED_RELEASES
@@ -35,7 +36,7 @@ def quoted(names: list[str], indent: int) -> str:
     return ' "\n'.join(" " * indent + '"' + line for line in lines) + '"'
 
 
-def _is_the_same_thing(symbol, candidate, old: int, new: int) -> bool:
+def _is_the_same_thing(symbol: Any, candidate: Any, old: int, new: int) -> bool:
     """Guards against namesakes, and against successors that are called differently."""
     if candidate.present & old and not candidate.same_as(symbol) & old:
         return False
@@ -47,7 +48,7 @@ def _is_the_same_thing(symbol, candidate, old: int, new: int) -> bool:
     )
 
 
-def _best(api, symbol, old: int, lacking: list[int]) -> str | None:
+def _best(api: Any, symbol: Any, old: int, lacking: list[int]) -> str | None:
     """Where the object is defined now, or else its public name."""
     needed = sum(lacking)
     usable = [
@@ -73,7 +74,7 @@ def _best(api, symbol, old: int, lacking: list[int]) -> str | None:
     return None
 
 
-def private_modules(api) -> list[str]:
+def private_modules(api: Any) -> list[str]:
     """1.15's tensorflow.python and the modules in it, each before its members."""
     old = api.release("1.15").bit
     holders = {path.rpartition(".")[0] for path in api.paths(old, internal=True)}

@@ -1,19 +1,22 @@
 """Runs one test module for legacy_upstream.py. Arguments: MODULE REPORT. Input: the tests to leave out."""
 
+from __future__ import annotations
+
 import importlib
 import json
 import sys
 import unittest
+from typing import Iterator
 
 from absl import flags
 
 
-def each_test(suite):
+def each_test(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
     for member in suite:
         yield from each_test(member) if isinstance(member, unittest.TestSuite) else [member]
 
 
-def main(name, report):
+def main(name: str, report: str) -> None:
     done = set(json.load(sys.stdin))
     module = importlib.import_module(name)
     flags.FLAGS(sys.argv[:1])
