@@ -1,4 +1,6 @@
 import os
 
+import tests.support  # noqa: F401 - it notes the environment before any test changes that
+
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 os.environ.setdefault("CUDA_VISIBLE_DEVICES", "-1")

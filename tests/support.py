@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+# Importing TensorFlow 2, or enabling the view, sets these. Inherited, the first would put 1.15 in its v2 mode.
+_NOT_INHERITED = {"TF2_BEHAVIOR", "TF_USE_LEGACY_KERAS"} - set(os.environ)
 
 
 def import_tensorflow():
@@ -33,12 +35,13 @@ def python_in(environment):
 
 def run_python(*arguments, python=sys.executable, env=None, check=True, **options):
     """Run Python in a subprocess and return the CompletedProcess; ``env`` adds to the environment."""
+    inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     result = subprocess.run(
         [python, *map(str, arguments)],
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        env={**os.environ, **(env or {})},
+        env={**inherited, **(env or {})},
         **options,
     )
     if check and result.returncode:

@@ -1,9 +1,11 @@
 """Each case in samples/ gives the same result on TensorFlow 1.15 and under `tfcompat run`."""
 
+import contextlib
 import hashlib
 import json
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -29,9 +31,11 @@ def folder_of_1_15():
     sources = b"".join(path.read_bytes() for path in sorted(SAMPLES.glob("*.py")))
     folder = CACHE.parent / "cases" / hashlib.sha256(sources).hexdigest()[:16]
     if not (folder / "old.json").exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        run_python(SCRIPT, folder, "old.json", python=python_in("tf115"))
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(dir=folder.parent))
+        run_python(SCRIPT, scratch, "old.json", python=python_in("tf115"))
+        with contextlib.suppress(OSError):  # The other environment's run was first.
+            scratch.rename(folder)
     return folder
 
 
