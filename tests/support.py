@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-# Importing TensorFlow 2, or enabling the view, sets these. Inherited, the first would put 1.15 in its v2 mode.
+# Importing TensorFlow 2 or enabling the view sets these. Inherited, the first puts 1.15 in its v2 mode.
 _NOT_INHERITED = {"TF2_BEHAVIOR", "TF_USE_LEGACY_KERAS"} - set(os.environ)
 
 
