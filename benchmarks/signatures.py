@@ -59,7 +59,7 @@ def best_times(subject: Any) -> list[float]:
 
 def import_time(statement: str) -> float:
     code = f"import time; start = time.perf_counter(); {statement}; print(time.perf_counter() - start)"
-    return min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(15))
+    return min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(9))
 
 
 def main() -> None:

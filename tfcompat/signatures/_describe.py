@@ -37,8 +37,20 @@ def describe(fn: Any, argspec_wins: bool = False) -> Parameters:
 
     With ``argspec_wins``, a TensorFlow decorator's argspec outranks its wrapper's own parameters.
     """
-    if type(fn) is FunctionType and not fn.__dict__:
-        return from_function(fn)
+    # The commonest callables skip the walk, which would cost as much again.
+    kind = type(fn)
+    if kind is FunctionType:
+        if not fn.__dict__:
+            return from_function(fn)
+    elif kind is MethodType or kind is partial:
+        function = fn.__func__ if kind is MethodType else fn.func
+        if type(function) is FunctionType and not function.__dict__ and not fn.__dict__:
+            model = from_function(function)
+            if kind is MethodType:
+                model.bind_self()
+            else:
+                model.bind_partial(fn.args, fn.keywords)
+            return model
     if not callable(fn):
         raise TypeError(f"expected a callable, got an object of type {type(fn).__name__!r}")
     try:
@@ -126,10 +138,7 @@ def _walk(fn: Any, argspec_wins: bool) -> Parameters:
         elif type(layer) is dict:
             model.old_keywords = {**model.old_keywords, **layer}
         else:
-            if layer.args:
-                model.bind_positionals(len(layer.args))
-            if layer.keywords:
-                model.bind_keywords(layer.keywords)
+            model.bind_partial(layer.args, layer.keywords)
     return model
 
 

@@ -47,7 +47,7 @@ class Parameters:
     @property
     def refused(self) -> tuple[str, ...]:
         """Names that, as keywords, collide with an argument that is bound already."""
-        return self.taken + tuple(n for n in self.positional[: self.bound] if n not in self.positional_only)
+        return self.taken + _without(self.positional[: self.bound], self.positional_only)
 
     def accepts(self, name: str, accept_all: bool) -> bool:
         if self.fault is not None:
@@ -90,45 +90,52 @@ class Parameters:
         elif self.varargs is None:
             self.fault = "it is a method with no parameter for the instance"
 
-    def bind_positionals(self, count: int) -> None:
-        self.argspec = None
+    def _bind_positionals(self, count: int) -> None:
         start, names = self.bound, self.positional
         end = start + count
         if end > len(names) and self.varargs is None:
             self.fault = f"{count} positional arguments are bound, and it takes {len(names) - start}"
         used = names[start:end]
-        self.taken += (
-            tuple(n for n in used if n not in self.positional_only) if self.positional_only else used
-        )
+        self.taken += _without(used, self.positional_only) if self.positional_only else used
         self.positional = names[:start] + names[end:]
         if self.defaults:
             self.defaults = self.defaults[max(len(self.defaults) - max(len(names) - end, 0), 0) :]
 
-    def bind_keywords(self, keywords: Mapping[str, Any]) -> None:
+    def bind_partial(self, args: tuple[Any, ...], keywords: Mapping[str, Any]) -> None:
         self.argspec = None
-        values = dict(self.keyword_defaults) if self.keyword_defaults else {}
-        for name, value in keywords.items():
+        if args:
+            self._bind_positionals(len(args))
+        values = {**self.keyword_defaults} if self.keyword_defaults else {}
+        for name in keywords:
+            value, names = keywords[name], self.positional
             if self.old_keywords:
                 name = self.old_keywords.get(name, name)
-            if self.accepts(name, False):
-                if name in self.positional:
-                    self._end_positionals_at(self.positional.index(name), values)
-                values[name] = value
-                self.prefilled += (name,)
-            elif self.fault is None and (self.varkw is None or name in self.refused):
-                self.fault = f"the keyword {name!r} is bound, and it does not take that"
+            index = names.index(name) if name in names and name not in self.positional_only else -1
+            if index >= self.bound:  # It and all after it can now be passed only by keyword.
+                moved, defaults = names[index:], self.defaults
+                if defaults:
+                    count = len(moved)
+                    self.defaults = defaults[:-count]
+                    for back in range(-min(count - 1, len(defaults)), 0):
+                        values[moved[back]] = defaults[back]
+                if self.positional_only:
+                    moved = _without(moved, self.positional_only)
+                self.positional, self.keyword_only, self.varargs = (
+                    names[:index],
+                    moved + self.keyword_only,
+                    None,
+                )
+            elif name not in self.keyword_only:
+                if self.fault is None and (self.varkw is None or name in self.refused):
+                    self.fault = f"the keyword {name!r} is bound, and it does not take that"
+                continue
+            values[name] = value
+            self.prefilled += (name,)
         self.keyword_defaults = values
 
-    def _end_positionals_at(self, index: int, keyword_defaults: dict[str, Any]) -> None:
-        moved = self.positional[index:]
-        if self.defaults:
-            keyword_defaults.update(zip(reversed(moved), reversed(self.defaults)))
-            self.defaults = self.defaults[: -len(moved)]
-        if self.positional_only:
-            moved = tuple(name for name in moved if name not in self.positional_only)
-        self.positional = self.positional[:index]
-        self.keyword_only = moved + self.keyword_only
-        self.varargs = None
+
+def _without(names: tuple[str, ...], unwanted: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in names if name not in unwanted)
 
 
 def from_function(function: Any) -> Parameters:
