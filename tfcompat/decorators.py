@@ -9,6 +9,7 @@ import types
 from typing import Any, Callable, TypeVar
 
 from tfcompat.signatures import signature
+from tfcompat.signatures._model import argspec_parameters
 
 __all__ = ["TFDecorator", "make_decorator", "rewrap", "unwrap"]
 
@@ -232,21 +233,4 @@ def _known_signature(target: Any) -> inspect.Signature | None:
 
 def _signature_of(argspec: Any) -> inspect.Signature:
     """From a FullArgSpec, or the older ArgSpec."""
-    kind = inspect.Parameter
-    varkw = argspec.varkw if hasattr(argspec, "varkw") else argspec.keywords
-    defaults = dict(zip(reversed(argspec.args), reversed(argspec.defaults or ())))
-    defaults.update(getattr(argspec, "kwonlydefaults", None) or {})
-    groups = (
-        (argspec.args, kind.POSITIONAL_OR_KEYWORD),
-        ([argspec.varargs], kind.VAR_POSITIONAL),
-        (getattr(argspec, "kwonlyargs", None) or (), kind.KEYWORD_ONLY),
-        ([varkw], kind.VAR_KEYWORD),
-    )
-    return inspect.Signature(
-        [
-            inspect.Parameter(name, how, default=defaults.get(name, kind.empty))
-            for names, how in groups
-            for name in names
-            if name is not None
-        ]
-    )
+    return inspect.Signature(argspec_parameters(argspec))

@@ -6,6 +6,7 @@ import inspect
 from typing import Any, Callable
 
 from tfcompat.signatures import getfullargspec, signature
+from tfcompat.signatures._model import argspec_parameters
 
 _Parameter = inspect.Parameter
 
@@ -13,20 +14,8 @@ _Parameter = inspect.Parameter
 def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
     """The parameters by ``getfullargspec``, without annotations or a ``self`` that is bound already."""
     spec = getfullargspec(function)
-    defaults = dict(zip(reversed(spec.args), reversed(spec.defaults or ())), **(spec.kwonlydefaults or {}))
     bound = len(spec.args) > 0 and spec.args[0] not in signature(function).parameters
-    groups = (
-        (spec.args[bound:], _Parameter.POSITIONAL_OR_KEYWORD),
-        ([spec.varargs], _Parameter.VAR_POSITIONAL),
-        (spec.kwonlyargs, _Parameter.KEYWORD_ONLY),
-        ([spec.varkw], _Parameter.VAR_KEYWORD),
-    )
-    return [
-        _Parameter(name, kind, default=defaults.get(name, _Parameter.empty))
-        for names, kind in groups
-        for name in names
-        if name is not None
-    ]
+    return argspec_parameters(spec)[bound:]
 
 
 def same_value(one: Any, other: Any) -> bool:

@@ -21,6 +21,7 @@ from typing import Any, Callable, NamedTuple
 from tfcompat import signatures
 from tfcompat.decorators import unwrap
 from tfcompat.signatures import getfullargspec
+from tfcompat.signatures._model import from_argspec
 
 __all__ = [
     "ArgSpec",
@@ -72,7 +73,7 @@ def getargspec(obj: Callable[..., Any]) -> ArgSpec:
     """The older form of ``getfullargspec``. Keyword-only parameters come last in ``args``."""
     spec = getfullargspec(obj)
     names = spec.args + spec.kwonlyargs
-    values = _defaults(spec)
+    values = from_argspec(spec).default_values()
     optional = [name in values for name in names]
     if optional != sorted(optional):
         raise ValueError(
@@ -97,11 +98,7 @@ def getcallargs(*func_and_positional: Any, **named: Any) -> dict[str, Any]:
         else:
             spec = spec._replace(args=spec.args[1:])
     unnamed = (name for name in spec.args if name not in named)
-    return {**_defaults(spec), **dict(zip(unnamed, positional)), **named}
-
-
-def _defaults(spec: FullArgSpec) -> dict[str, Any]:
-    return {**dict(zip(reversed(spec.args), reversed(spec.defaults or ()))), **(spec.kwonlydefaults or {})}
+    return {**from_argspec(spec).default_values(), **dict(zip(unnamed, positional)), **named}
 
 
 def getfile(object: Any) -> str:

@@ -200,6 +200,24 @@ def from_argspec(spec: Any) -> Parameters:
     return model
 
 
+def argspec_parameters(spec: Any) -> list[Parameter]:
+    """An argspec's parameters as it lists them, without annotations."""
+    model = from_argspec(spec)
+    defaults = model.default_values()
+    groups = (
+        (model.positional, Parameter.POSITIONAL_OR_KEYWORD),
+        ((model.varargs,), Parameter.VAR_POSITIONAL),
+        (model.keyword_only, Parameter.KEYWORD_ONLY),
+        ((model.varkw,), Parameter.VAR_KEYWORD),
+    )
+    return [
+        Parameter(name, kind, default=defaults.get(name, Parameter.empty))
+        for names, kind in groups
+        for name in names
+        if name is not None
+    ]
+
+
 def anything(*, unreadable: bool = False) -> Parameters:
     model = Parameters()
     model.varargs, model.varkw, model.unreadable = "args", "kwargs", unreadable
