@@ -51,13 +51,13 @@ class Analysis:
             self.drop_eager_only()
         if self.problems:
             self.facts.narrow_to_callers(self.problems)
-            if b"tfcompat" in source.code:
+            if source.has(b"tfcompat"):
                 self._drop_ignored()
 
     def add(self, problems: list[Problem]) -> None:
         """Problems that were found outside the walk."""
         self.problems += problems
-        if problems and b"tfcompat" in self.source.code:
+        if problems and self.source.has(b"tfcompat"):
             self._drop_ignored()
 
     def _stands(self, problem: Problem) -> bool:

@@ -40,7 +40,7 @@ class Sight(NamedTuple):
     @property
     def keras(self) -> Ref:
         """The package that an object of unknown type most likely comes from."""
-        return self.catalog.module("tf_keras" if b"tf_keras" in self.source.code else "tensorflow")
+        return self.catalog.module("tf_keras" if self.source.has(b"tf_keras") else "tensorflow")
 
 
 class Import(NamedTuple):

@@ -63,6 +63,23 @@ class Source(abc.ABC):
         self.skipped: list[str] = []  # Why some cells are missing from the tree.
         self.passed_over: list[str] = []  # Likewise, where that is no fault of the file.
         self._starts: list[int] = []
+        self._words: dict[bytes, bool] = {}
+        self._patterns: dict[bytes, bool] = {}
+
+    def has(self, *words: bytes) -> bool:
+        """Whether one of them stands anywhere in the code. Each is searched for once, as many lines ask."""
+        for word in words:
+            if word not in self._words:
+                self._words[word] = word in self.code
+            if self._words[word]:
+                return True
+        return False
+
+    def matches(self, pattern: bytes) -> bool:
+        """As ``has``, for a regular expression."""
+        if pattern not in self._patterns:
+            self._patterns[pattern] = bool(re.search(pattern, self.code))
+        return self._patterns[pattern]
 
     def _line_starts(self) -> list[int]:
         if not self._starts:

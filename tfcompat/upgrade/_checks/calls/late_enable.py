@@ -89,7 +89,7 @@ def _start_of(path: str) -> _Start:
 
 def _start(source: Source, path: str, *, is_entry: bool) -> _Start:
     loading = None
-    names = _names_of_enable(source.tree) if b"tfcompat" in source.code else set()
+    names = _names_of_enable(source.tree) if source.has(b"tfcompat") else set()
     for node in run_at_import(source.tree):
         if isinstance(node, (ast.Import, ast.ImportFrom)):
             for module in imported_modules(node):

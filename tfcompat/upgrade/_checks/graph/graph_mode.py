@@ -30,8 +30,8 @@ def _runs_eager_tensors(use: uses.ApiCall) -> bool:
     """Whether it makes a session that is run, but never entered, which would turn graph mode on."""
     if (
         use.call.ref.name != "Session"
-        or b"Graph" in use.sight.source.code
-        or b"as_default" in use.sight.source.code
+        or use.sight.source.has(b"Graph")
+        or use.sight.source.has(b"as_default")
     ):
         return False
     code = around(use.sight.source)

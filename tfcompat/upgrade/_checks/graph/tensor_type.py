@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import functools
 from typing import Any, Iterator
 
 from tfcompat.upgrade._checks.keras.surroundings import around, type_test
@@ -15,14 +14,9 @@ from tfcompat.upgrade._resolve.values import Symbolic, only
 _LOOKAHEAD = 80  # bytes; it spares most files a pass over their syntax
 
 
-@functools.lru_cache(maxsize=1)
-def _may_have_keras_tensors(code: bytes) -> bool:
-    return any(word in code for word in (b"Input", b".input", b".output"))
-
-
 def _judge(use: uses.Watched) -> Iterator[Problem]:
     node: Any = use.node
-    if getattr(node, "attr", "") == "Tensor" and _may_have_keras_tensors(use.sight.source.code):
+    if getattr(node, "attr", "") == "Tensor" and use.sight.source.has(b"Input", b".input", b".output"):
         test = type_test(node, use.sight)
         tested = only(use.sight.value(test.args[0])) if test else None
         if type(tested) is Symbolic and getattr(only(use.sight.value(node)), "canonical", "") == "tf.Tensor":

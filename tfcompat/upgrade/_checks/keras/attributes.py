@@ -44,7 +44,7 @@ def _is_the_users(node: ast.Attribute, sight: uses.Sight) -> bool:
     return (
         name in sight.facts.assigned
         or name in sight.facts.defined
-        or any(f"{quote}{name}{quote}".encode() in sight.source.code for quote in "'\"")
+        or sight.source.has(f"'{name}'".encode(), f'"{name}"'.encode())
         or any(name in each.members or each.home and each.home.assigns(each, name) for each in ancestry)
     )
 
@@ -79,7 +79,7 @@ def _judge_attribute(node: ast.Attribute, identifier: str, sight: uses.Sight) ->
 
 def _judge_schedule(node: ast.Attribute, sight: uses.Sight) -> Iterator[Problem]:
     rate = node.value
-    if last_name(rate) in ("lr", "learning_rate", "schedule") and b"keras" in sight.source.code:
+    if last_name(rate) in ("lr", "learning_rate", "schedule") and sight.source.has(b"keras"):
         rate = around(sight.source).definition(rate)
         if type(rate) is ast.Attribute and rate.attr in ("lr", "learning_rate"):
             owner = api_class(sight, rate.value, usage.OPTIMIZER)
@@ -164,7 +164,7 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
                 sight.keras,
                 age=OLD if is_from_keras else COMMON,
                 certain=False,
-                holds=lambda: b'batch_shape"' not in sight.source.code.replace(b"'", b'"'),
+                holds=lambda: not sight.source.has(b'batch_shape"', b"batch_shape'"),
                 rewrite=(lambda editor: editor.replace(key, sight.source.text(key).replace("_input", "")))
                 if is_from_keras
                 else None,

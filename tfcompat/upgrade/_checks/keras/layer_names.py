@@ -43,7 +43,7 @@ def _is_old_name(node: Any, sight: uses.Sight) -> bool:
     name = node.value if type(node) is ast.Constant else None
     if type(name) is not str or not re.fullmatch(_GIVEN_BY_KERAS_2, name):
         return False
-    return not re.search(rb"name\s*=\s*['\"]" + re.escape(name.encode()), sight.source.code)
+    return not sight.source.matches(rb"name\s*=\s*['\"]" + re.escape(name.encode()))
 
 
 def _judge(use: uses.ApiCall) -> Iterator[Problem]:
@@ -60,7 +60,7 @@ def _judge(use: uses.ApiCall) -> Iterator[Problem]:
         ref.name == usage.MAKES_WEIGHT or ref.kind("class") and ref.inherits(usage.LAYER)
     ):
         name = call.keywords["name"].value
-        if type(name) is not ast.Constant and "/" not in str(call.value(name)) and b"/" in sight.source.code:
+        if type(name) is not ast.Constant and "/" not in str(call.value(name)) and sight.source.has(b"/"):
             code = around(sight.source)
             if _has_slash(name, code, set()):
                 is_certain = all(_has_slash(each, code, set()) for each in origins(name, code))

@@ -129,7 +129,7 @@ def _judge_layer_call(use: uses.LayerCall) -> Iterator[Problem]:
             tensors.names.update(each.id for each in given if type(each) is ast.Name)
     # Layers that are given data are not part of a functional model.
     if not any(map(data.inside, use.held.values())):
-        if tensors.names.intersection(parameters(function)) or b"Input" in sight.source.code:
+        if tensors.names.intersection(parameters(function)) or sight.source.has(b"Input"):
             yield from tensors.problems(use.base)
 
 

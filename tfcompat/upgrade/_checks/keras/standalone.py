@@ -37,9 +37,7 @@ def _judge(use: uses.ApiCall) -> Iterator[Problem]:
             type(each) is ast.Constant and type(each.value) is str for each in node.args
         ):
             # It numbered its layers from 1, so weights that are matched by name silently go to others.
-            is_by_number = ref.name == "load_weights" and b"name=" not in use.sight.source.code.replace(
-                b"by_name=", b""
-            )
+            is_by_number = ref.name == "load_weights" and not use.sight.source.matches(rb"(?<!by_)name=")
             yield found("standalone-keras", node, ref, age=EITHER if is_by_number else COMMON)
 
 

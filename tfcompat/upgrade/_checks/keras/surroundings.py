@@ -169,7 +169,13 @@ class Surroundings:
 
 
 def _children(node: ast.AST) -> list[ast.AST]:
-    """As ``ast.iter_child_nodes`` without the contexts, in half the time."""
+    """As ``ast.iter_child_nodes`` without the contexts, in a third of the time."""
+    if type(node) is ast.Attribute or type(node) is ast.keyword:
+        return [node.value]
+    if type(node) is ast.Call:
+        return [node.func, *node.args, *node.keywords]
+    if type(node) is ast.Assign:
+        return [*node.targets, node.value]
     children = []
     for name in node._fields:
         value = getattr(node, name, None)

@@ -72,7 +72,7 @@ def _judge_layer(use: uses.LayerCall) -> Iterator[Problem]:
         yield found("dict-values-as-inputs", node.args[0], base, rewrite=wrapping(node.args[0], "list"))
     if base.name == "Layer" and not call and _is_whole(use.layer):
         yield found("layer-without-call", node, base, certain=False)
-    if not call and b"return_state" in use.sight.source.code and any(map(base.inherits, usage.RECURRENT)):
+    if not call and use.sight.source.has(b"return_state") and any(map(base.inherits, usage.RECURRENT)):
         code = around(use.sight.source)
         made = code.definition(node.func)
         words = (each for each in ast.walk(made) if getattr(each, "arg", "") == "return_state")

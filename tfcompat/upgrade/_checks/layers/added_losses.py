@@ -86,7 +86,7 @@ def _add_tensor(editor: Editor, call: Call, is_symbolic: bool) -> None:
         # Those releases disagree on what a vector means, and in their graphs a weight is symbolic too.
         if not (is_symbolic and _is_scalar(call.node.args[0], around(editor.source))):
             raise Unsafe("for a scalar, use `tfcompat.shims.keras_2.add_loss(model, loss, by_sample=True)`")
-        if b"regularizer" in editor.source.code:
+        if editor.source.has(b"regularizer"):
             raise Unsafe("releases before 2.2 could count a regularizer twice in such a model")
         editor.add_keyword(call.node, "by_sample", "True")
     call_shim_of_graph(editor, call)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
@@ -58,7 +57,7 @@ def _judge_eager_call(function: ast.FunctionDef, cls: Class) -> Iterator[Problem
 def _judge_method(use: uses.Method) -> Iterator[Problem]:
     method, sight = use.function, use.sight
     node: Any = method.node
-    if node.name == "call" and b"run_eagerly=True" in sight.source.code:
+    if node.name == "call" and sight.source.has(b"run_eagerly=True"):
         yield from _judge_eager_call(node, use.cls)
     layer = objects.extends(use.cls, usage.LAYER) if node.name in ("build", "compute_output_shape") else None
     if layer is None:
@@ -66,7 +65,7 @@ def _judge_method(use: uses.Method) -> Iterator[Problem]:
     parts = sorted(
         (each for each in inside(node) if type(each) in (ast.Assign, ast.Call)), key=lambda each: each.lineno
     )
-    is_traced = node.name == "build" and not node.decorator_list and b"init_scope" not in sight.source.code
+    is_traced = node.name == "build" and not node.decorator_list and not sight.source.has(b"init_scope")
     shape, locals_ = next(iter(parameters(method)), ""), set[str]()
     for part in parts:
         if type(part) is ast.Assign:
@@ -121,11 +120,11 @@ def _judge_call(use: uses.ApiCall) -> Iterator[Problem]:
                 yield found("time-distributed-own-layer", given, ref, certain=False)
         elif getattr(getattr(held, "of_class", None), "name", "") == "BatchNormalization":
             yield found("time-distributed-statistics", node, ref, age=EITHER)
-        if re.search(_OPEN_LENGTH, sight.source.code):
+        if sight.source.matches(_OPEN_LENGTH):
             yield found("time-distributed-open-length", node, ref, age=EITHER)
     elif not any(word.arg in _SHAPES for word in node.keywords) and not use.call.forwards:
-        is_needed = any(each in sight.source.code for each in _NEED_WEIGHTS)
-        may_be_needed = is_needed or re.search(_READS_WEIGHTS, sight.source.code)
+        is_needed = sight.source.has(*_NEED_WEIGHTS)
+        may_be_needed = is_needed or sight.source.matches(_READS_WEIGHTS)
         if may_be_needed and starts_sequential(node, around(sight.source)):
             yield found(
                 "embedding-not-built",

@@ -129,7 +129,7 @@ def _judge_branch(use: uses.Watched) -> Iterator[Problem]:
     base = next(
         filter(None, (enclosing_class(method, name) for name in _CONVERTED.get(method.node.name, ()))), None
     )
-    if base is None or b"executing_eagerly" in sight.source.code:
+    if base is None or sight.source.has(b"executing_eagerly"):
         return
     if _takes_tensor(node, sight, _inputs(method.node, base)):
         # It still works in a layer that is only ever called eagerly.
@@ -146,7 +146,7 @@ def _judge_branch(use: uses.Watched) -> Iterator[Problem]:
 def _judge_helpers(use: uses.Method) -> Iterator[Problem]:
     call, sight = use.function, use.sight
     base = enclosing_class(call) if call.node.name == "call" and not _is_converted(call.node) else None
-    if base is None or b"executing_eagerly" in sight.source.code:
+    if base is None or sight.source.has(b"executing_eagerly"):
         return
     for node in inside(call.node):
         callee: Any = getattr(node, "func", None)

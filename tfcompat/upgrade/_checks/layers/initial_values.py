@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import ast
-import functools
-import re
 from typing import Any, Iterator
 
 from tfcompat.upgrade._api.catalog import Ref
@@ -19,14 +17,13 @@ from tfcompat.upgrade._source import Source
 _RANDOM_INITIALIZERS = """RandomNormal RandomUniform TruncatedNormal VarianceScaling Orthogonal GlorotNormal
     GlorotUniform HeNormal HeUniform LecunNormal LecunUniform random_normal random_uniform truncated_normal
     glorot_normal glorot_uniform he_normal he_uniform lecun_normal lecun_uniform orthogonal""".split()
-_SEEDS_KERAS = re.compile(rb"set_random_seed|(?<!\.)\brandom\.seed\(")
+_SEEDS_KERAS = rb"set_random_seed|(?<!\.)\brandom\.seed\("
 _NARROWED = ("random_normal_initializer", "random_uniform_initializer")
 _DOUBLES = ("float64", "double")
 
 
-@functools.lru_cache(maxsize=1)
 def _has_doubles(source: Source) -> bool:
-    return any(each.encode() in source.code for each in _DOUBLES) and b"set_floatx" not in source.code
+    return source.has(*map(str.encode, _DOUBLES)) and not source.has(b"set_floatx")
 
 
 def _mentions_double(nodes: list[Any]) -> bool:
@@ -37,7 +34,7 @@ def _mentions_double(nodes: list[Any]) -> bool:
 def _judge_call(use: uses.ApiCall) -> Iterator[Problem]:
     ref, node, source = use.call.ref, use.call.node, use.sight.source
     if ref.canonical == "tf.random.set_seed":
-        if b"keras" in source.code and not _SEEDS_KERAS.search(source.code):
+        if source.has(b"keras") and not source.matches(_SEEDS_KERAS):
             yield found("seed-misses-keras", node, ref, age=COMMON)
     elif ref.name == "Input":
         if _mentions_double([word.value for word in node.keywords]) and _has_doubles(source):

@@ -23,7 +23,7 @@ _LONGEST_CHAIN = 12
 
 
 def _has_masks(source: Source) -> bool:
-    return b"mask_zero" in source.code or b"Masking" in source.code
+    return source.has(b"mask_zero", b"Masking")
 
 
 def _masks_of(tensor: Any, code: Surroundings, depth: int = 0) -> frozenset[ast.AST]:

@@ -67,9 +67,9 @@ def _judge(use: uses.ApiCall) -> Iterator[Problem]:
         if not argument(node, "kernel_initializer") and not use.call.forwards:
             yield found("attention-initial-scale", node, ref, age=COMMON)
     elif ref.name in ("Embedding", "Masking"):
-        code = use.sight.source.code
+        source = use.sight.source
         is_masking = ref.name == "Masking" or literal(argument(node, "mask_zero")) is True
-        if is_masking and b"compile" in code and _has_loss_for_each_step(around(use.sight.source)):
+        if is_masking and source.has(b"compile") and _has_loss_for_each_step(around(source)):
             yield found("masked-loss-mean", node, ref, age=COMMON)
         is_trained = ref.name == "Embedding" and literal(argument(node, "trainable")) is not False
         if is_trained and _trains_adaptively(use.sight):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
@@ -77,7 +76,7 @@ def _judge(use: uses.Method) -> Iterator[Problem]:
                 editor.insert_before(node, f"compute_output_spec = {plain}.compute_output_spec")
 
             yield found("embedding-several-outputs", node, layer, certain=False, rewrite=use_plain_spec)
-    elif call and re.search(_OPEN_SIZE, use.sight.source.code) and _computes_with_size(node):
+    elif call and use.sight.source.matches(_OPEN_SIZE) and _computes_with_size(node):
         what = "this works out sizes, which may be None, and is now called"
         yield found("output-shape-trusted", node, layer, what=what, age=COMMON)
     elif call and not call.home and len(shapes) == 1 and shapes[0] is getattr(node.body[-1], "value", None):

@@ -81,7 +81,7 @@ def _judge_reset(use: uses.Watched) -> Iterator[Problem]:
     """A layer of unknown class is a recurrent one, as no other took values here."""
     node: Any = use.node
     sight = use.sight
-    if getattr(node, "attr", "") != _RESET or b"keras" not in sight.source.code:
+    if getattr(node, "attr", "") != _RESET or not sight.source.has(b"keras"):
         return
     code = around(sight.source)
     held, call = only(sight.value(node.value)), code.call_of(node)

@@ -47,7 +47,7 @@ def _names_two_modes(node: ast.AST) -> bool:
 
 
 def _file_has_two_modes(source: Source) -> bool:
-    return b"dropout" in source.code or any(around(source).calls.get(name) for name in _HAS_TWO_MODES)
+    return source.has(b"dropout") or any(around(source).calls.get(name) for name in _HAS_TWO_MODES)
 
 
 def _reads_mode(call: Function | None) -> bool:
@@ -169,7 +169,7 @@ def _judge_call(use: uses.ApiCall) -> Iterator[Problem]:
     if use.function and use.function.node.name == "call" and enclosing_class(use.function):
         if not hasattr(around(use.sight.source).target(node), "attr"):  # That is state-in-call.
             yield found("random-layer-in-call", node, ref, certain=False)
-    elif b"Lambda" in use.sight.source.code:
+    elif use.sight.source.has(b"Lambda"):
         code = around(use.sight.source)
         scope = code.scope(node)
         taker = code.call_taking(scope) if type(scope) is ast.Lambda else None

@@ -80,7 +80,7 @@ def _judge_name(use: uses.ForeignName) -> Iterator[Problem]:
         what = f"`{use.path}` is a Keras 2 layer, which a model refuses or does not train"
         problem = Problem(KERAS_2_LIBRARY, use.nodes[-1], None, what, sight.catalog.mask(KERAS_3))
         problem.symbol, problem.advice, problem.certain = use.path, _ADVICE, False
-        if b"keras" in sight.source.code and b"tf_keras" not in sight.source.code:
+        if sight.source.has(b"keras") and not sight.source.has(b"tf_keras"):
             yield problem
 
 

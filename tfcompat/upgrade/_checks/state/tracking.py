@@ -104,7 +104,7 @@ def _judge_containers(use: uses.Method) -> Iterator[Problem]:
     if method.name not in ("__init__", "build"):
         return
     layer = objects.extends(use.cls, usage.LAYER)
-    if b"Variable(" not in sight.source.code if layer else not objects.extends(use.cls, _MODULE):
+    if not sight.source.has(b"Variable(") if layer else not objects.extends(use.cls, _MODULE):
         return
     for node in inside(method):
         if layer:

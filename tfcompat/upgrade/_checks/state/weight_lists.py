@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from typing import Any, Iterator
 
 from tfcompat.upgrade._checks.keras.origins import origins
@@ -22,12 +21,10 @@ _HAS_SEED = rb"(Dropout(\dD)?|GaussianNoise|Random[A-Z]\w+|LSTM(Cell)?|GRU(Cell)
 
 def _judge_variables(node: ast.Attribute, sight: uses.Sight) -> Iterator[Problem]:
     layer = api_class(sight, node.value)
-    if layer and re.search(_HAS_SEED, sight.source.code):
+    if layer and sight.source.matches(_HAS_SEED):
         span, name = attribute_name(sight.source, node), node.attr.replace("variables", "weights")
         # Keras 2 counted the variables of a layer's metrics among its weights, and Keras 3 does not.
-        is_exact = (
-            type(only(sight.value(node.value))) is not Instance and b"metrics." not in sight.source.code
-        )
+        is_exact = type(only(sight.value(node.value))) is not Instance and not sight.source.has(b"metrics.")
         yield found(
             "layer-variables",
             node,
@@ -61,7 +58,7 @@ def _goes_by_position(node: ast.Attribute, code: Surroundings) -> bool:
 
 
 def _judge_order(node: ast.Attribute, sight: uses.Sight) -> Iterator[Problem]:
-    layer = api_class(sight, node.value) if b"BatchNormalization(" in sight.source.code else None
+    layer = api_class(sight, node.value) if sight.source.has(b"BatchNormalization(") else None
     if layer and layer.name in ("Layer", "Model", "Sequential"):
         code = around(sight.source)
         if _goes_by_position(node, code) and _has_block_with_statistics(code):

@@ -112,7 +112,7 @@ def _judge_call(use: uses.ApiCall) -> Iterator[Problem]:
             what=f"`{ref.shown}` refuses a Keras weight",
             rewrite=lambda editor: _take_values(editor, given, is_list),
         )
-    elif ref.name == "watch" and b"keras" in use.sight.source.code and _is_named_as_weight(given, use.sight):
+    elif ref.name == "watch" and use.sight.source.has(b"keras") and _is_named_as_weight(given, use.sight):
         what = "if this comes from a Keras layer, `GradientTape.watch` refuses it"
         yield found("weight-for-variable", given, use.sight.keras, what=what, age=COMMON, certain=False)
     elif ref.name in ("apply_gradients", "minimize") and ref.on_instance and ".train." in ref.canonical:
@@ -154,7 +154,7 @@ def _judge_type_test(use: uses.Watched) -> Iterator[Problem]:
 def _judge_einops(use: uses.Method) -> Iterator[Problem]:
     """It picks its backend by the type of a tensor, and knows ``tf.Variable`` alone."""
     sight = use.sight
-    layer = enclosing_class(use.function) if b"einops" in sight.source.code else None
+    layer = enclosing_class(use.function) if sight.source.has(b"einops") else None
     for node in inside(use.function.node) if layer and layer.root == "tensorflow" else ():
         is_of_einops = type(node) is ast.Call and last_name(node.func) in ("repeat", "rearrange", "reduce")
         if (

@@ -32,6 +32,7 @@ from tfcompat.upgrade._resolve.values import Function, Instance, only
 _LITERALS = (ast.List, ast.Tuple, ast.Dict)
 _SCHEDULE = "tf.keras.optimizers.schedules.LearningRateSchedule"
 _RISES = r"(precision|recall|f1_score|(mean|binary)_io_u|true_(posi|nega)tives)(_\d+)?"
+_SETS_MONITOR_OP = rb"\.monitor_op\s*=[^=]|_set_monitor_op"
 _MONITORS = ("EarlyStopping", "ModelCheckpoint", "ReduceLROnPlateau")
 _LOST_PARAMS = ("metrics", "samples", "batch_size", "do_validation")
 
@@ -69,12 +70,7 @@ def _judge_method(use: uses.Method) -> Iterator[Problem]:
     method: Any = use.function.node
     is_early = method.name in ("__init__", "on_train_begin", "on_epoch_end")
     base = objects.extends(use.cls, data.CALLBACK) if is_early else None
-    code = use.sight.source.code
-    if (
-        base is None
-        or base.name not in _MONITORS
-        or re.search(rb"\.monitor_op\s*=[^=]|_set_monitor_op", code)
-    ):
+    if base is None or base.name not in _MONITORS or use.sight.source.matches(_SETS_MONITOR_OP):
         return
     attributes = (
         each for each in inside(method) if getattr(each, "attr", "") in ("monitor_op", "on_epoch_end")

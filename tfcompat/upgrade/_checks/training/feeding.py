@@ -84,21 +84,21 @@ def _make_generator(editor: Editor, iterator: ast.expr) -> None:
 
 
 def _judge(use: uses.ApiCall) -> Iterator[Problem]:
-    ref, node, text = use.call.ref, use.call.node, use.sight.source.code
+    ref, node, source = use.call.ref, use.call.node, use.sight.source
     if ref.name not in _LOSE_SHAPE:
         if ref.on_instance and ref.parent and ref.parent.inherits(usage.MODEL):
             yield from _judge_loop(use)
-    elif b"keras" in text and not any(each in text for each in _GIVE_SHAPE):
+    elif source.has(b"keras") and not source.has(*_GIVE_SHAPE):
         if ref.name == "from_generator":
             has_shape = (
                 argument(node, "output_shapes", 2)
                 or argument(node, "output_signature")
-                or b"padded_batch" in text
+                or source.has(b"padded_batch")
             )
         else:
             has_shape = False
         reaches_keras = (
-            b".fit(" in text or b".evaluate(" in text or use.function and use.function.node.name == "call"
+            source.has(b".fit(", b".evaluate(") or use.function and use.function.node.name == "call"
         )
         if reaches_keras and not has_shape:
             yield found("data-of-unknown-rank", node, ref, age=EITHER, certain=False)

@@ -123,11 +123,11 @@ def _is_super(call: Any) -> bool:
 
 def _judge(use: uses.Watched) -> Iterator[Problem]:
     node: Any = use.node
-    sight, text = use.sight, use.sight.source.code
+    sight, has = use.sight, use.sight.source.has
     if type(node) is ast.Attribute and node.attr == "trainable" and type(node.ctx) is ast.Store:
-        if not is_self(node.value) and b".layers" in text and _is_thawed_in_vain(node, around(sight.source)):
+        if not is_self(node.value) and has(b".layers") and _is_thawed_in_vain(node, around(sight.source)):
             yield found("thaw-inside-frozen", node, api_class(sight, node.value) or sight.keras, age=EITHER)
-        if not is_self(node.value) and b"compile" in text and b"keep_trainable(" not in text:
+        if not is_self(node.value) and has(b"compile") and not has(b"keep_trainable("):
             code = around(sight.source)
             if any(_is_after_compile(place, model, code) for place, model in _changes(node, code)):
                 yield found(

@@ -72,7 +72,7 @@ def _judge_key(
     if key in _OF_BATCH and not is_monitor and not _is_written(str(key), around(sight.source)):
         yield found("log-key-size", node, package, age=COMMON, certain=False)
     if isinstance(key, str) and re.match(_OF_NUMBERED_OUTPUT, key):
-        if not re.search(rb"""['"]output_(\d+['"]|[{%'"])""", sight.source.code):
+        if not sight.source.matches(rb"""['"]output_(\d+['"]|[{%'"])"""):
             yield found("log-key-output", node, package, age=EITHER, certain=False)
     match = _KEY.fullmatch(key) if isinstance(key, str) else None
     if match is None or (match[2] == "lr" and match[1]):
@@ -168,7 +168,7 @@ def _judge_unknown(use: uses.Watched) -> Iterator[Problem]:
 
 
 def _may_be_log(node: ast.expr, sight: uses.Sight) -> bool:
-    if b".history" not in sight.source.code and b"LambdaCallback" not in sight.source.code:
+    if not sight.source.has(b".history") and not sight.source.has(b"LambdaCallback"):
         return False
     code = around(sight.source)
     for each in origins(node, code):

@@ -77,7 +77,7 @@ def _judge_compile(use: uses.ApiCall) -> Iterator[Problem]:
             if tensor:
                 what = f"a loss or metric may not use `{sight.source.text(tensor)}`, a tensor of the model,"
                 yield found("keras-tensor-in-loss", item, ref, what=what, certain=False)
-            elif given is metrics and b"mask_zero=True" in sight.source.code:
+            elif given is metrics and sight.source.has(b"mask_zero=True"):
                 code = around(sight.source)
                 terms = [term for result in results(function) for term in _terms(result, code)]
                 if terms and all(map(_is_scalar, terms)):
@@ -90,7 +90,7 @@ def _judge_lone_added_loss(use: uses.ApiCall) -> Iterator[Problem]:
     model = only(sight.value(receiver)) if receiver else None
     if type(model) is not Instance or argument(node, "loss", 1) or use.call.open_ended:
         return
-    if b"self.add_loss(" in sight.source.code and not model.of.method("train_step"):
+    if sight.source.has(b"self.add_loss(") and not model.of.method("train_step"):
         if around(sight.source).method_calls(receiver, "fit", "evaluate"):
             yield found("added-loss-mean", node, use.call.ref, age=COMMON)
 

@@ -94,7 +94,7 @@ def _judge_evaluations(compiling: Any, loss: ast.expr | None, use: uses.ApiCall)
     if (
         loss
         or use.call.open_ended
-        or b"add_loss" in source.code
+        or source.has(b"add_loss")
         or type(only(use.sight.value(model))) is not Ref
     ):
         return

@@ -191,7 +191,7 @@ def _judge_targets(use: uses.ApiCall, model: ast.expr) -> Iterator[Problem]:
     node, source = use.call.node, use.sight.source
     validation = getattr(argument(node, "validation_data"), "elts", [])
     for given in filter(None, (argument(node, "y", 1), *validation[1:2])):
-        whole: Any = around(source).definition(given) if b"{" in source.code else None
+        whole: Any = around(source).definition(given) if source.has(b"{") else None
         if type(whole) is ast.Dict and len(whole.keys) == 1 and str in map(type, _keys(whole)):
             outputs = _outputs_of(model, around(source))
             if not outputs.is_dict and outputs.length < 2:

@@ -19,17 +19,15 @@ _RULES = {"load_model": "load-old-model", "model_from_json": "load-old-json"}
 
 def _stays_unbuilt(cls: Class, sight: uses.Sight) -> bool:
     """A model that is given inputs and outputs is functional, and so built."""
-    text = sight.source.code
-    return not (
-        b".built = " in text or b".build(" in text or b"Input(" in text and not cls.method("__init__")
-    )
+    has = sight.source.has
+    return not (has(b".built = ", b".build(") or has(b"Input(") and not cls.method("__init__"))
 
 
 def _judge(use: uses.ApiCall) -> Iterator[Problem]:
     call, ref, sight = use.call, use.call.ref, use.sight
     if ref.name in ("Dense", "Activation"):
         given = argument(call.node, "activation", int(ref.name == "Dense"))
-        if last_name(given) == "softmax" and b".save(" in sight.source.code:
+        if last_name(given) == "softmax" and sight.source.has(b".save("):
             if getattr(only(sight.value(given)), "canonical", "") in ("tf.nn.softmax", "tf.math.softmax"):
                 yield found(
                     "saved-tf-softmax",
@@ -46,7 +44,7 @@ def _judge(use: uses.ApiCall) -> Iterator[Problem]:
                 yield found("save-unbuilt-model", call.node, base, certain=False)
     elif ref.name == "Checkpoint":
         layer = next(filter(None, (api_class(sight, each) for each in call.held)), None)
-        if layer and b"restore" in sight.source.code:
+        if layer and sight.source.has(b"restore"):
             yield found("old-checkpoint", call.node, layer, age=COMMON)
     elif ref.name == "save":
         model = (
@@ -63,7 +61,7 @@ def _judge(use: uses.ApiCall) -> Iterator[Problem]:
     elif ref.name == "Lambda":
         function = (
             own_function(sight, argument(call.node, "function", 0))
-            if b"safe_mode" in sight.source.code
+            if sight.source.has(b"safe_mode")
             else None
         )
         if type(function) is ast.Lambda and any(tensorflow_calls(sight, function.body)):

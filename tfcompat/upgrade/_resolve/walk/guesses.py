@@ -13,6 +13,7 @@ from tfcompat.upgrade._resolve import objects
 from tfcompat.upgrade._resolve.places import last_name
 from tfcompat.upgrade._resolve.values import NONE, Value, perhaps
 from tfcompat.upgrade._resolve.walk.state import Walk
+from tfcompat.upgrade._source import Source
 
 _ONLY_OF_MODELS = "save_weights load_weights train_on_batch test_on_batch predict_on_batch".split()
 # A file that is handed its model need not import anything.
@@ -20,12 +21,13 @@ _KERAS_WORDS = b"""keras .fit_generator( .evaluate_generator( .predict_generator
     .get_layer( .trainable_weights steps_per_epoch= validation_data= use_multiprocessing= .save_weights(
     .load_weights( _on_batch( .model.optimizer on_epoch_end(""".split()
 _MODEL_NAME = r"(?i)(\w*_)?(model|net|network|classifier|(auto)?encoder|decoder|discriminator|gan|vae)_?\d*"
+_OTHER_OPTIMIZERS = rb"train\.\w*Optimizer|Session\(|import torch"
 _LONGEST_NAME = 60
 _MODEL_CALL = r"\.(?:compile|get_layer|(?:save|load)_weights|\w+_on_batch|(?:fit|predict)_generator)\("
 
 
-def is_about_keras(code: bytes) -> bool:
-    return any(word in code for word in _KERAS_WORDS)
+def is_about_keras(source: Source) -> bool:
+    return source.has(*_KERAS_WORDS)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -62,12 +64,7 @@ def receiver_in(walk: Walk, steps: Sequence[ast.Attribute]) -> tuple[int, Ref] |
 def _may_be_keras_optimizer(walk: Walk, node: ast.expr) -> bool:
     """Not a section of the settings, as in ``config.optimizer.lr``, nor one of ``tf.train``."""
     is_held = type(node) is ast.Name or last_name(getattr(node, "value", None)) in ("self", "model")
-    return is_held and not _uses_other_optimizers(walk.source.code)
-
-
-@functools.lru_cache(maxsize=1)
-def _uses_other_optimizers(code: bytes) -> bool:
-    return bool(re.search(rb"train\.\w*Optimizer|Session\(|import torch", code))
+    return is_held and not walk.source.matches(_OTHER_OPTIMIZERS)
 
 
 def unknown_layer_output(walk: Walk, node: ast.Call, arguments: list[Value]) -> Value:

@@ -113,7 +113,7 @@ def walk_module(
 ) -> Facts:
     """``patched`` are the API paths that other files assign."""
     walk = start_walk(source, catalog, judge, patched, find_module)
-    walk.guesses = catalog.is_tensorflow and guesses.is_about_keras(source.code)
+    walk.guesses = catalog.is_tensorflow and guesses.is_about_keras(source)
     facts = walk.facts
     facts.tensor_parameters = tensor_parameters
     with deep_recursion():
