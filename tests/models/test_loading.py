@@ -33,6 +33,18 @@ def test_custom_objects(saved, file):
     assert_as_saved(model, saved, file.partition(".")[0])
 
 
+@pytest.mark.parametrize("file", ["swapped.h5", "swapped.keras", "swapped"])
+def test_a_layer_may_list_its_weights_in_its_own_order(saved, file):
+    assert_as_saved(models.load_model(saved / file, custom_objects=GIVEN), saved, "swapped")
+
+
+def test_its_own_order_holds_in_a_file_of_the_installed_keras(tmp_path):
+    model = own_code.swapped()
+    model.save(tmp_path / "model.h5")
+    loaded = models.load_model(tmp_path / "model.h5", custom_objects=GIVEN)
+    np.testing.assert_allclose(loaded(own_code.X), model(own_code.X), rtol=1e-6)
+
+
 @pytest.mark.parametrize("file", ["custom.h5", "custom.keras", "custom"])
 def test_all_that_is_missing_is_listed_at_once(saved, file):
     with pytest.raises(models.ModelError) as caught:
@@ -176,5 +188,30 @@ def test_a_model_with_the_ops_that_fix_writes_is_loaded(keras, tmp_path, name):
     from tfcompat.shims import keras_2
 
     x = keras.Input((2,))
-    keras.Model(x, keras_2.op(import_tensorflow().cumsum)(x, axis=1)).save(tmp_path / name)
-    assert models.load_model(tmp_path / name)(X).numpy().tolist() == [[1, 2]]
+    sums = keras_2.op(import_tensorflow().cumsum)(x, axis=1)
+    keras.Model(x, keras_2.op(keras.backend.square)(sums)).save(tmp_path / name)
+    assert models.load_model(tmp_path / name)(X).numpy().tolist() == [[1, 4]]
+
+
+@pytest.mark.parametrize("name", ["model.h5", "model.keras"])
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_model_with_the_losses_that_fix_adds_trains_on(keras, tmp_path, name, is_nested):
+    from tfcompat.shims import keras_2
+
+    x = keras.Input((4,))
+    model = keras.Model(x, keras.layers.Dense(4)(x))
+    size = keras_2.op(keras.backend.mean)(keras.layers.Dense(2)(x) ** 2)
+    keras_2.add_loss(model, size)
+    keras_2.add_metric(model, size, "size")
+    if is_nested:
+        outer = keras.Input((4,))
+        model = keras.Model(outer, keras.layers.Dense(4)(model(outer)))
+    model.compile("adam", "mse")
+    model.fit(own_code.X, own_code.X, verbose=0)
+    model.save(tmp_path / name)
+    loaded = models.load_model(tmp_path / name)
+    before, after = (
+        each.fit(own_code.X, own_code.X, epochs=2, verbose=0).history for each in (model, loaded)
+    )
+    assert after.keys() == before.keys() == {"loss", "size"}
+    np.testing.assert_allclose(list(after.values()), list(before.values()), rtol=1e-5)

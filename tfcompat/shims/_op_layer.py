@@ -12,7 +12,10 @@ Saved = TypeVar("Saved")
 
 # A saved model names its ops, and loading it must not let it reach files or run code.
 _MODULES = ("math", "nn", "linalg", "image", "signal", "random", "strings", "bitwise", "keras.backend", "")
-_IMPURE = frozenset({"print", "print_tensor", "py_function", "numpy_function", "function"})
+_IMPURE = frozenset(
+    "print print_tensor py_function numpy_function function import_graph_def "
+    "fixed_unigram_candidate_sampler".split()  # The last reads a vocabulary file.
+)
 _INPUT = "<input>"
 
 

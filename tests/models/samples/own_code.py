@@ -42,6 +42,30 @@ class Attention(keras.layers.Layer):
         return {**super().get_config(), **own}
 
 
+class Swapped(keras.layers.Layer):
+    """It lists its weights in an order of its own, and neither shapes nor names tell them apart."""
+
+    def build(self, shape):
+        self.gain = self.add_weight(name="a", shape=(shape[-1],))
+        self.first, self.second = keras.layers.Dense(4, name="part"), keras.layers.Dense(4, name="part_")
+        for name, part in [("x", self.first), ("y", self.second)]:
+            with keras.backend.name_scope(name):
+                part.build(shape)
+
+    @property
+    def trainable_weights(self):
+        return [*self.second.trainable_weights, *self.first.trainable_weights, self.gain]
+
+    def call(self, x):
+        return self.second(tf.tanh(self.first(x))) * self.gain
+
+
+def swapped():
+    x = keras.Input((4,))
+    inner = keras.Sequential([keras.Input((4,)), keras.layers.BatchNormalization(), Swapped()])
+    return keras.Model(x, inner(Swapped()(x)))
+
+
 class Tower(keras.Model):
     def __init__(self, **kwargs):
         super().__init__(**kwargs)
@@ -67,11 +91,11 @@ def with_custom_objects():
     return model
 
 
-custom_objects = {"Attention": Attention, "cubed": cubed, "root_error": root_error, "Tower": Tower}
+custom_objects = {"Attention": Attention, "cubed": cubed, "root_error": root_error, "Tower": Tower, "Swapped": Swapped}
 
 if __name__ == "__main__":
     folder = sys.argv[1]
-    for name, model in [("plain", plain()), ("custom", with_custom_objects()), ("tower", Tower())]:
+    for name, model in [("plain", plain()), ("custom", with_custom_objects()), ("tower", Tower()), ("swapped", swapped())]:
         model(X)
         model.set_weights([np.random.uniform(0.1, 0.6, each.shape) for each in model.get_weights()])
         np.save(f"{folder}/{name}.npy", model.predict(X))

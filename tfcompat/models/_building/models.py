@@ -6,7 +6,7 @@ import collections
 import inspect
 import json
 import re
-from typing import Any
+from typing import Any, Tuple
 
 import tensorflow as tf
 
@@ -38,6 +38,9 @@ from tfcompat.models._plan.needs import Supplied
 
 _RECURRENT = {*built_in.RECURRENT.split(), "Bidirectional", OWN + "Bidirectional"}
 _OPS = [*built_in.OPS.split(), OWN + "TensorFlowOp"]
+_ADDED_LOSS, _ADDED_METRIC = OWN + "AddedLoss", OWN + "AddedMetric"  # from code that `fix` wrote
+
+_SideOutput = Tuple[Spec, Tensor]
 
 
 def _unique(name: str, taken: set[str]) -> str:
@@ -194,8 +197,10 @@ class Builder:
         if graph.is_sequential:
             model = keras.Sequential(self._sequence(spec, graph), name=name)
         else:
-            inputs, outputs = self._connect(graph, taken)
+            inputs, outputs, on_the_side = self._connect(graph, taken)
             model = (spec.replacement or keras.Model)(inputs=inputs, outputs=outputs, name=name)
+            for layer, tensor in on_the_side:
+                _add_to_model(model, layer, tensor)
         made = [self.made[layer] for layer in graph.layers.values() if layer in self.made]
         ORIGINS[model] = Origin(spec.name, spec.saved_kind, made)
         return model
@@ -226,7 +231,7 @@ class Builder:
                 raise ModelError(f"{layer} needs arguments that a Sequential model cannot pass")
         return start + [self._wrapped(layer, layer.wrapping) for layer in specs]
 
-    def _connect(self, graph: Graph, taken: set[str]) -> tuple[Structure, Structure]:
+    def _connect(self, graph: Graph, taken: set[str]) -> tuple[Structure, Structure, list[_SideOutput]]:
         _pass_automatic_names(graph)
         tensors = {
             (name, 0): [self._input(layer, layer.config)]
@@ -243,7 +248,7 @@ class Builder:
 
         variants: dict[tuple[str, bool | None], Layer] = {}
         calls = collections.Counter(step.name for step in graph.steps)
-        losses = []
+        losses, on_the_side = [], []
         for name, number, call in graph.steps:
             spec = graph.layers[name]
             with failing_as(f"{spec} cannot be called as it was"):
@@ -254,6 +259,9 @@ class Builder:
                 ):
                     result = tensor(call.args[0])
                     losses += [result] * (spec.saved_kind == "AddLoss")
+                elif spec.kind in (_ADDED_LOSS, _ADDED_METRIC):
+                    result = tensor(call.args[0])
+                    on_the_side.append((spec, result))
                 elif spec.family == OPERATION or (spec.kind in _OPS and not spec.is_custom):
                     result = self._op(spec, call, tensor, _unique(name, taken) if number else None)
                 else:
@@ -277,7 +285,7 @@ class Builder:
             outputs[first] = AddLoss(name=_unique("add_loss", taken - {"add_loss"}))(
                 [outputs[first], *losses]
             )
-        return mapped(tensor, graph.inputs), mapped(outputs.__getitem__, graph.outputs)
+        return mapped(tensor, graph.inputs), mapped(outputs.__getitem__, graph.outputs), on_the_side
 
     def _arguments(self, spec: Spec, call: Call) -> tuple[list[Any], Config]:
         args, kwargs = list(call.args), {**call.kwargs, **spec.keywords}
@@ -342,6 +350,16 @@ class Builder:
             name=name or (spec.config["name"] if "/" in spec.name else spec.name),
         )
         return layer(list(map(tensor, outputs)))
+
+
+def _add_to_model(model: Layer, spec: Spec, tensor: Tensor) -> None:
+    from tfcompat.shims import keras_2
+
+    with failing_as(f"{spec} cannot be added to its model"):
+        if spec.kind == _ADDED_LOSS:
+            keras_2.add_loss(model, tensor, by_sample=spec.config["by_sample"])
+        else:
+            keras_2.add_metric(model, tensor, spec.config["keys"][0])
 
 
 def _pass_automatic_names(graph: Graph) -> None:

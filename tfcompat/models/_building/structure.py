@@ -14,6 +14,8 @@ from tfcompat.models._own.meanings import Wrapper
 Layer = Any
 Variable = Any
 
+_KERAS_PACKAGES = ("keras", "tf_keras", "tensorflow")
+
 
 class Origin(NamedTuple):
     """What the file said of a layer that was built from it."""
@@ -43,6 +45,12 @@ def is_lookup(layer: Layer) -> bool:
     return isinstance(
         layer, (keras.layers.StringLookup, keras.layers.IntegerLookup, keras.layers.TextVectorization)
     )
+
+
+def lists_own_weights(layer: Layer) -> bool:
+    """Whether a class of the user's overrides the lists from which an HDF5 file takes its order."""
+    own = (cls for cls in type(layer).__mro__ if cls.__module__.partition(".")[0] not in _KERAS_PACKAGES)
+    return any(name in vars(cls) for cls in own for name in ("trainable_weights", "non_trainable_weights"))
 
 
 def name_of(variable: Variable) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import functools
 import re
 from typing import Any, Callable, Iterator, NamedTuple
 
@@ -61,12 +62,27 @@ def slots_of(node: Node) -> list[Slot]:
     return list(first.values())
 
 
+def _trainable_first(slots: list[Slot]) -> list[Slot]:
+    return sorted(
+        slots, key=lambda slot: not (slot.variable.trainable and all(each.trainable for each in slot.owners))
+    )
+
+
+def _in_own_order(slots: list[Slot], layer: Layer) -> list[Slot]:
+    """With the slots of one layer in the order that its class gives them. The others keep their places."""
+    listed = [*layer.trainable_weights, *layer.non_trainable_weights]
+    places = {id(variable): index for index, variable in enumerate(listed)}
+    own = iter(sorted((s for s in slots if id(s.variable) in places), key=lambda s: places[id(s.variable)]))
+    return [next(own) if id(slot.variable) in places else slot for slot in slots]
+
+
 def _orders(node: Node) -> Iterator[list[Slot]]:
     """Releases listed the trainable weights first or went layer by layer, and differed on what was frozen."""
     slots = slots_of(node)
-    yield sorted(
-        slots, key=lambda slot: not (slot.variable.trainable and all(each.trainable for each in slot.owners))
-    )
+    reordering = [each.layer for each in node.walk() if structure.lists_own_weights(each.layer)]
+    if reordering:
+        yield _trainable_first(functools.reduce(_in_own_order, reversed(reordering), slots))
+    yield _trainable_first(slots)
     if node.children:
         yield sorted(slots, key=lambda slot: not (slot.variable.trainable and slot.owners[-1].trainable))
         yield slots

@@ -39,6 +39,7 @@ _MODELS = built_in.MODELS.split()
 _KEEP_STRUCTURE = set(built_in.OPS.split()) - {"TensorFlowOpLayer"}
 _LAYERS_AND_OPERATIONS = f"{built_in.MERGES} Dot Flatten Identity ReLU Reshape Softmax".split()
 _KERAS_PACKAGES = ("keras", "tf_keras", "tensorflow")
+_WITH_SIDE_OUTPUTS = "FunctionalWithSideOutputs"  # what `shims.keras_2.add_loss` makes of a model
 _CONSTANT = "_CONSTANT_VALUE"
 
 
@@ -138,6 +139,8 @@ class Parser:
             name for name in (spec.registered_name, saved_kind) if name and name.startswith(records.OWN)
         )
         spec.kind = next(own_names, kind)
+        if kind == _WITH_SIDE_OUTPUTS:  # Its layers say what was added to it.
+            spec.kind, spec.is_custom = "Functional", False
         spec.build = self.value(entry.get("build_config") or {}, None, depth)
         if family in (LAYER, OPERATION):
             self.layers += 1

@@ -18,7 +18,6 @@ _LOADER_OPTIONS = ("custom_objects", "compile")
 _DEFINES_MODEL = pattern(rb"\b(class|def) Model\b")
 _MAKES_LAMBDA = pattern(rb"\bLambda\(")
 _CLONES = pattern(rb"clone_model")
-_ADDS_TO_GRAPH = pattern(rb"(?<!self)\.add_(loss|metric)\(")
 _USES_RATE = pattern(rb"ReduceLROnPlateau|LearningRateScheduler|optimizer\.(lr|learning_rate)\b")
 
 
@@ -108,8 +107,6 @@ def load_with_tfcompat(editor: Editor, call: Call) -> None:
     node = call.node
     if call.open_ended or not node.args or not set(call.keywords) <= set(_LOADER_OPTIONS):
         raise Unsafe
-    if editor.speller.program_has(_ADDS_TO_GRAPH):
-        raise Unsafe("it cannot read what Keras 3 saves of a model with `add_loss` or `add_metric`")
     if editor.speller.program_has(_MAKES_LAMBDA):
         raise Unsafe("it needs the function of each `Lambda` layer in `custom_objects`, by the layer's name")
     editor.replace(node.func, editor.name(f"tfcompat.models.{call.ref.name}"))
