@@ -100,8 +100,32 @@ def test_a_keras_tensor_is_followed_into_whatever_is_called():
     """)
 
 
+def test_a_keras_tensor_is_followed_through_kwargs():
+    assert_marked("""
+        def gate(x):
+            return tf.sigmoid(x)  # error keras-tensor
+        def square(x):
+            return tf.square(x)  # error keras-tensor
+        def logged(name, **kwargs):
+            return square(**kwargs)
+        first = tf.keras.Input((2,))
+        gate(**{"x": first}), logged("a", x=first)
+    """)
+
+
 def test_a_lambda_that_calls_itself_ends():
     assert_marked("""
         again = lambda t, n: again(tf.square(t), n - 1) if n else t  # error keras-tensor
         again(tf.keras.Input((3,)), 2)
+    """)
+
+
+def test_an_annotation_does_not_hide_a_keras_tensor():
+    assert_marked("""
+        def block(inputs: tf.Tensor) -> tf.Tensor:
+            return tf.identity(inputs)  # error keras-tensor
+        def plain(inputs: tf.Tensor) -> tf.Tensor:
+            return tf.identity(inputs)
+        tf.square(block(tf.keras.Input((2,))))  # error keras-tensor
+        plain(tf.ones(2))
     """)

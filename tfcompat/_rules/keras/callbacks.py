@@ -22,6 +22,18 @@ RULES: list[Rule] = [
             fine=("output_2_", ""))
         .changed_behaviour("the outputs of a subclassed model are not logged as 'output_1' and so on",
             "let `call` return a dict, whose keys are then logged"),
+    compiling.rule("log-key-dict-output", FIT,
+            "first = tf.keras.Input((1,))\nlow = tf.keras.layers.ReLU(name='relu')(first)\n"
+            "high = tf.keras.layers.ReLU(name='other')(first)\n"
+            "model = tf.keras.Model(first, {'low': low, 'high': high})\n"
+            "model.compile('sgd', {'low': 'mse', 'high': 'mse'})\nx = np.ones((1, 1))\n"
+            "model.fit(x, {'low': x * 0, 'high': x}, verbose=0).history['relu_loss']", [1.0], since="2.4",
+            fine=("'relu_loss'", "'low_loss'"))
+        .changed_behaviour("the outputs in a dict are logged under their keys, and not their layers' names,",
+            "use that key"),
+    in_keras_3("models/model").rule("history-before-fit", "keras.Model",
+            BUILT + "model.history is None", True, since="2.4")
+        .changed_behaviour("a model has no `history` before `fit`", "use `getattr` with a default"),
     in_keras_3("utils/python_utils").rule("log-key-order", FIT,
             ACCURACY + "list(" + FITTED.format("") + ".history.keys())[0]", "loss", since="2.0", silent=True,
             fine=(".keys())[0]", ")"))

@@ -12,6 +12,7 @@ backend = Changes(keras_3_source("legacy/backend"), KERAS_3)
 utilities = Changes(keras_3_source("utils/__init__"), KERAS_3)
 public_layers = Changes(keras_2_source("layers/__init__"), TF_2)
 public_utilities = Changes(keras_2_source("utils/__init__"), TF_2)
+base_layer = Changes(keras_2_source("engine/base_layer"), KERAS_3)
 precision = Changes(keras_2_source("mixed_precision/policy"), since("2.9"))
 
 PREPROCESSING = (
@@ -184,6 +185,16 @@ RULES: list[Rule] = [
             fine=("tensorflow.python.keras", "tensorflow.keras"))
         .changed_behaviour("`tensorflow.python.keras` is a stale copy of Keras, whose models cannot train or "
             "predict, and whose objects Keras refuses,", "import from `tensorflow.keras`"),
+    base_layer.rule("keras-private-attribute", "keras.layers.Layer",
+            "tf.keras.layers.ReLU()._activity_regularizer is None", True, since="1.15",
+            fine=("_activity", "activity"))
+        .changed_behaviour("Keras's classes lack this private attribute",
+            "use a public one, or keep the value in an attribute of your own"),
+    base_layer.rule("keras-internal", "keras.layers.Layer",
+            "tf.keras.__internal__.layers.BaseRandomLayer().trainable", True, since="2.10",
+            fine=("__internal__.layers.BaseRandomLayer", "layers.Layer"))
+        .changed_behaviour("there is no `tf.keras.__internal__`",
+            "use the public API, where a random layer is a `Layer` with a `keras.random.SeedGenerator`"),
     Changes(keras_3_source("models/sequential"), KERAS_3).rule("object-of-keras-2", "keras.Sequential",
             "class Other(tf.Module):\n    def __call__(self, x):\n        return x\n"
             "len(tf.keras.Sequential([Other()]).layers)", 1, since="2.6",

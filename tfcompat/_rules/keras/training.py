@@ -97,6 +97,35 @@ RULES: list[Rule] = [
             base="tf.keras.losses.Loss")
             + "Own()(tf.constant([1]), tf.ones(1))", 0.5, since="1.15")
         .changed_behaviour("a loss is given its integer labels as floats", "cast them back with `tf.cast`"),
+    in_keras_3("losses/loss").rule("loss-plain-labels", "keras.losses.Loss",
+            "tf.keras.losses.MeanSquaredError()([0, 1], tf.ones((1, 2)))", 0.5, since="1.15")
+        .changed_behaviour("a loss does not make a tensor of labels that are a number or a list",
+            "pass a tensor"),
+    in_keras_3("metrics/reduction_metrics").rule("update-state-result", "keras.metrics.Metric.update_state",
+            "mean = tf.keras.metrics.Mean()\ntf.group([mean.update_state(2.0)])\n"
+            "[float(mean.update_state(2.0).numpy())]", [2.0], since="2.0",
+            fine=("tf.group([mean.update_state(2.0)])\n[float(mean.update_state(2.0).numpy())]",
+            "mean.update_state(2.0)\n[float(mean.result())]"))
+        .changed_behaviour("`update_state` returns None, and not an op",
+            "call it as a statement, which a `tf.function` runs in order"),
+    in_keras_3("optimizers/base_optimizer").rule("optimizer-rate-ahead", OPTIMIZER + ".learning_rate",
+            "schedule = tf.keras.optimizers.schedules.ExponentialDecay(1.0, 1, 0.5)\n"
+            "optimizer = tf.keras.optimizers.SGD(schedule)\n"
+            "optimizer.apply_gradients([(tf.ones(()), tf.Variable(1.0))])\nfloat(optimizer.learning_rate)",
+            1.0, since="2.11", silent=True,
+            fine=("optimizer.learning_rate", "schedule(optimizer.iterations - 1)"))
+        .changed_behaviour("under a schedule, `learning_rate` is that of the next step, and not of the last,",
+            "call the schedule with `optimizer.iterations - 1`"),
+    in_keras_3("optimizers/base_optimizer").rule("optimizer-base-rate", OPTIMIZER,
+            own("__init__(self, learning_rate=0.5, **kwargs):\nsuper().__init__(name='own', **kwargs)",
+                base="tf.keras.optimizers.Optimizer") + "Own().name", "own", since="2.11",
+            fine=("(name=", "(learning_rate=learning_rate, name="))
+        .changed_behaviour("the base class of optimizers needs `learning_rate`, before the name,",
+            "pass both by keyword"),
+    in_keras_3("optimizers/base_optimizer").rule("optimizer-name", OPTIMIZER,
+            "optimizer = tf.keras.optimizers.Adam()\noptimizer.name == 'Adam'", True, since="2.11",
+            silent=True, fine=("optimizer.name", "type(optimizer).__name__"))
+        .changed_behaviour("the `name` of an optimizer is in lower case", "compare the name of its class"),
     compiling.rule("loss-for-each-output", COMPILE,
             TWO_OUTPUTS + "model.compile('sgd', {'a': 'mse'})\nmodel.evaluate(x, {'a': y}, verbose=0)[0]",
             1.0,

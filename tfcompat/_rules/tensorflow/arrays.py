@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from tfcompat._rules.platforms import NOWHERE, TF_2, between, since
-from tfcompat._rules.records import UNKNOWN, Condition, Rule
-from tfcompat._rules.tables import Changes, in_release_notes, omitted, passes, tensorflow_source
+from tfcompat._rules.records import UNKNOWN, Condition, Converter, Rule
+from tfcompat._rules.tables import Changes, in_release_notes, is_a, omitted, passes, tensorflow_source
 
 array = Changes(tensorflow_source("python/ops/array_ops"), TF_2)
 maths = Changes(tensorflow_source("python/ops/math_ops"), TF_2)
@@ -50,6 +50,11 @@ RULES: list[Rule] = [
     maths.rule("angle-of-negative", "math.angle", "tf.math.angle(tf.constant(-1.0))", 0.0,
             silent=since("2.3"), fine=("angle", "imag"))
         .changed_meaning("the angle of a negative real number went from 0 to pi"),
+    Changes(tensorflow_source("python/ops/array_ops", "2.22.0"), since("2.22")).rule("reshape-scalar",
+            "{,compat.v1.}reshape keras.backend.reshape", "tf.reshape([[1, 2]], (-1))", [1, 2], since="2.4",
+            parameters=("tensor", "shape"), only_if=is_a("shape", int))
+        .rejected_call("`shape` must be a sequence, such as `[-1]`",
+            convert=Converter(lambda size: [size], "[{}]")),
     array.rule("expand-dims-dim", "expand_dims", "tf.expand_dims([1, 2], dim=1)", [[1], [2]])
         .renamed_keyword("dim", "axis"),
     array.rule("squeeze-dims", "squeeze", "tf.squeeze([[[1]]], squeeze_dims=[0])", [[1]])

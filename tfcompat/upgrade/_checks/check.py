@@ -47,6 +47,7 @@ class Check(Record):
     # For each type in ``_resolve.uses`` that it looks at, a function from such a use to its problems.
     judges: Mapping[type, Callable[[Any], Iterable[Problem]]]
     # See ``uses.Judge``. A check of calls that leaves out ``may_concern`` is shown every call, which is slow.
+    # Of the attributes that are watched for, a check is shown only those that it names.
     watched: Callable[[], Iterable[str]] = tuple
     packages: Callable[[], Iterable[str]] = tuple
     may_concern: Callable[[Call], bool] | None = None

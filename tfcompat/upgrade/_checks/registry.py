@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import collections
 import functools
 import importlib
@@ -60,18 +61,26 @@ def _checks_of_callee(ref: Ref) -> list[Check]:
 
 @functools.lru_cache(maxsize=None)
 def all_as_judge() -> uses.Judge:
-    by_type = collections.defaultdict(list)
+    by_type, by_attribute = collections.defaultdict(list), collections.defaultdict(list)
     for check in all_checks():
         for use_type, judge in check.judges.items():
             by_type[use_type].append(judge)
+        for name in set(check.watched()) if uses.Watched in check.judges else ():
+            by_attribute[name].append(check.judges[uses.Watched])
 
     @functools.lru_cache(maxsize=None)
     def judges_of_callee(ref: Ref) -> list[Callable[[Any], Iterable[Problem]]]:
         return [check.judges[uses.ApiCall] for check in _checks_of_callee(ref)]
 
     def effects_of(use: uses.Use) -> list[Problem]:
+        if type(use) is uses.ApiCall:
+            judges = judges_of_callee(use.call.ref)
+        elif type(use) is uses.Watched and type(use.node) is ast.Attribute:
+            judges = by_attribute[use.node.attr]
+        else:
+            judges = by_type[type(use)]
         problems: list[Problem] = []
-        for judge in judges_of_callee(use.call.ref) if type(use) is uses.ApiCall else by_type[type(use)]:
+        for judge in judges:
             problems += judge(use)
         return problems
 

@@ -31,6 +31,7 @@ class Call:
         self._values: dict[ast.expr, Any] = {}
         self.held: dict[ast.expr, Value] = {}  # what each argument is, if anything is known of any
         self.partial = False  # more arguments may come later
+        self.is_relayed = False  # the user's code gets its keywords first, so they must stay as they are
         self.forwards = False  # a constructor's call of its base's
         self.positionals = node.args[skip:]
         self.starred = False

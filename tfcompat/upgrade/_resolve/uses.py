@@ -66,6 +66,7 @@ class Mention(NamedTuple):
 
     chain: Chain
     releases: ReleaseSet
+    sight: Sight
 
 
 class UnboundName(NamedTuple):
@@ -105,6 +106,13 @@ class IndirectCall(NamedTuple):
     """Arguments reach the API through ``functools.partial``, or a subclass that has no constructor."""
 
     call: Call
+
+
+class RelayedCall(NamedTuple):
+    """A class of the user's is called, and some keywords reach the API in its ``**kwargs``."""
+
+    call: Call  # with those keywords alone
+    name: str  # of that class
 
 
 class ApiAssignment(NamedTuple):
@@ -290,6 +298,7 @@ Use = Union[
     Lookup,
     ApiCall,
     IndirectCall,
+    RelayedCall,
     ApiAssignment,
     OwnAssignment,
     ClassDefinition,

@@ -17,3 +17,18 @@ def test_a_registered_name_that_keras_has_too_or_that_compile_is_given():
         objects()["dice"] = dice  # warning custom-object-name
         objects()["relu"], model.compile("sgd", "dice")
     """)
+
+
+def test_registered_names_and_the_names_of_a_scope():
+    assert_marked(
+        """
+        def block(activation="graphs>leaky"):  # warning custom-object-name
+            return make(config={"class_name": "graphs>Pool"}, query="a>b")
+        own = {"dice": dice}
+        with tf.keras.utils.custom_object_scope(own):
+            tf.keras.losses.get(name)  # warning custom-object-name
+            trainer(loss="dice")  # warning custom-object-name
+            trainer(loss="mse", title="dice")
+        """,
+        from_="2.15",
+    )

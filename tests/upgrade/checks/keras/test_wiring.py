@@ -28,3 +28,17 @@ def test_only_a_layer_that_is_known_to_have_no_call():
         Empty()(x)  # warning layer-without-call
         Mixed()(x), tf.keras.Sequential().layers[0](x)
     """)
+
+
+def test_a_model_of_unknown_make_may_be_sequential():
+    code = """
+    loaded = tf.keras.models.load_model("a.keras")
+    print(loaded.output)  # warning sequential-input
+    def explain(model, backbone):
+        print(model.output)  # warning sequential-input
+        return backbone.output, model.get_layer("a").output, model.outputs
+    model = tf.keras.applications.VGG16()
+    print(model.output)
+    """
+    assert_marked(code, from_="2.15")
+    assert_marked(code.replace("  # warning sequential-input", ""), from_="2.19")

@@ -30,3 +30,16 @@ def test_what_a_model_is_made_of():
         tf.keras.Sequential(tf.keras.layers.ReLU())  # error sequential-one-layer
         tf.keras.Sequential(layers)
     """)
+
+
+def test_an_aggregation_that_comes_from_a_default():
+    assert_marked(
+        """
+        class Norm(tf.keras.layers.Layer):
+            def __init__(self, aggregation=tf.VariableAggregation.MEAN):
+                super().__init__()
+                self.how = aggregation
+            def build(self, shape):
+                self.add_weight(shape=(1,), aggregation=self.how)  # warning add-weight-aggregation
+        """
+    )

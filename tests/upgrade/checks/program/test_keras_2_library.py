@@ -1,7 +1,7 @@
 from tests.upgrade.marked import assert_marked
 
 LAYERS = """
-import tensorflow as tf, tensorflow_hub as hub, tensorflow_probability as tfp
+import tensorflow as tf, tensorflow_hub as hub, tensorflow_probability as tfp  {warning}
 tfp.layers.IndependentNormal(1)(tf.keras.Input((2,)))  {error}
 layer = hub.KerasLayer(url)
 tf.keras.Sequential([tf.keras.Input((2,)), layer])  {error}
@@ -34,3 +34,9 @@ def test_addons():
         assert_marked("from tensorflow_addons.layers import GELU, WeightNormalization  # error", keras=keras)
     assert_marked("import tensorflow_addons", tf="2.15")
     assert_marked("try:\n    import tensorflow_addons\nexcept ImportError:\n    pass")
+
+
+def test_probability_needs_tf_keras():
+    assert_marked("import tensorflow_probability as tfp  # warning keras-2-library", from_="2.15")
+    assert_marked("import tensorflow_probability as tfp", from_="2.15", keras=2)
+    assert_marked("from tensorflow_probability.substrates import jax as tfp", from_="2.15")

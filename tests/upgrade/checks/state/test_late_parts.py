@@ -51,3 +51,26 @@ other = Net()
 other.grow()
 """
     )
+
+
+def test_parts_that_a_helper_of_call_makes():
+    assert_marked(
+        """
+        class Late(tf.keras.layers.Layer):
+            def _build(self, shape):
+                self.first = tf.keras.layers.Dense(shape[-1])  # warning state-in-call
+                self.second = tf.keras.layers.Dense(2)
+            def _prepare(self, x):
+                self._build(x.shape)
+            def call(self, x):
+                self._prepare(x)
+        class Early(tf.keras.layers.Layer):
+            def _make(self):
+                self.bias = self.add_weight(shape=(1,))
+            def build(self, shape):
+                self._make()
+            def call(self, x):
+                if not self.built:
+                    self._make()
+        """
+    )

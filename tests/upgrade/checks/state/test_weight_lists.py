@@ -14,6 +14,8 @@ def test_weights_by_position():
     uses = """
 block.set_weights(stored)  # warning weights-order
 block.get_weights()[2]  # warning weights-order
+zip(block.weights, stored)  # warning weights-order
+zip(block.weights, other.get_weights())
 block.set_weights(other.get_weights())
 block.trainable_weights[2]
 block.dense.get_weights()[0]

@@ -40,3 +40,17 @@ def test_a_key_in_a_variable_or_a_table():
         table["lr"]  # warning log-key-lr
         settings["lr"]
     """)
+
+
+def test_outputs_in_a_dict_are_logged_by_their_keys():
+    assert_marked(
+        """
+        x = tf.keras.Input((2,))
+        age, size = tf.keras.layers.Dense(1, name="top")(x), tf.keras.layers.Dense(1, name="size")(x)
+        model = tf.keras.Model(x, {"age": age, "size": size})
+        history = model.fit(data).history
+        history["val_top_loss"]  # warning log-key-dict-output
+        history["size_loss"], history["age_loss"]
+        tf.keras.callbacks.EarlyStopping("top_loss", mode="min")  # warning log-key-dict-output
+        """
+    )

@@ -74,3 +74,22 @@ def test_a_function_that_compiles_a_new_model_each_time():
             make(), make_with(tf.keras.optimizers.Adam())
     """
     assert_marked(code, from_="2.10")
+
+
+def test_the_base_class_needs_the_rate():
+    assert_marked(
+        """
+        class Kept(tf.keras.optimizers.Optimizer):
+            def __init__(self, learning_rate=0.1, name="kept", **kwargs):
+                super().__init__(name=name, **kwargs)  # error optimizer-base-rate
+        class Named(tf.keras.optimizers.Optimizer):
+            def __init__(self, rate, name="named"):
+                super().__init__(name)  # error optimizer-base-rate
+        class Passed(tf.keras.optimizers.Optimizer):
+            def __init__(self, learning_rate=0.1, **kwargs):
+                super().__init__(learning_rate, **kwargs)
+        class Open(tf.keras.optimizers.Optimizer):
+            def __init__(self, **kwargs):
+                super().__init__(**kwargs)
+        """
+    )

@@ -24,6 +24,8 @@ def is_ready(verdict: Verdict) -> bool:
     problem = verdict.problem
     if verdict.undecided or verdict.backwards or problem.place.echoed or not problem.sure & verdict.bit:
         return False
+    if problem.call is not None and problem.call.is_relayed:
+        return False
     return problem.kind != kinds.HIDDEN_KEYWORDS and (problem.certain or problem.kind not in REFUSALS)
 
 

@@ -33,11 +33,11 @@ _OLD_KEY = "batch_input_shape"
 
 
 @functools.lru_cache(maxsize=None)
-def _rules_by_member() -> dict[str, str]:
+def rules_by_member() -> dict[str, str]:
     return {name: identifier for identifier in (*_LOST, _SETTING) for name in members(identifier)}
 
 
-def _is_the_users(node: ast.Attribute, sight: uses.Sight) -> bool:
+def is_the_users(node: ast.Attribute, sight: uses.Sight) -> bool:
     """Whether the code itself defines the attribute, or tests for it."""
     name, held = node.attr, only(sight.value(node.value))
     ancestry = held.of.ancestry() if type(held) is Instance else []
@@ -70,7 +70,7 @@ def _judge_attribute(node: ast.Attribute, identifier: str, sight: uses.Sight) ->
         owner,
         what=f"`{owner.shown}` has no `{node.attr}`",
         certain=False,  # A subclass may set it.
-        holds=lambda: not _is_the_users(node, sight),
+        holds=lambda: not is_the_users(node, sight),
         rewrite=(lambda editor: editor.replace_between(*span, node.attr[1:]))
         if node.attr in _NOW_PUBLIC
         else None,
@@ -148,8 +148,8 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
             yield from _judge_axis(node, sight)
         elif node.attr in members(_OF_SCHEDULE):
             yield from _judge_schedule(node, sight)
-        elif node.attr in _rules_by_member() and type(node.ctx) is ast.Load:
-            yield from _judge_attribute(node, _rules_by_member()[node.attr], sight)
+        elif node.attr in rules_by_member() and type(node.ctx) is ast.Load:
+            yield from _judge_attribute(node, rules_by_member()[node.attr], sight)
     elif kind is ast.Call:
         if len(node.args) == 2 and last_name(node.func) == "hasattr" and literal(node.args[1]) == "lr":
             yield from _judge_test(node, sight)
@@ -177,7 +177,7 @@ CHECK = behaviour_check(
     ),
     {uses.Watched: _judge},
     watched=lambda: [
-        *_rules_by_member(),
+        *rules_by_member(),
         *members(_OF_SCHEDULE),
         "axis",
         "hasattr",

@@ -7,7 +7,7 @@ import functools
 from typing import Any, Iterator
 
 from tfcompat.upgrade._checks.keras.origins import is_numpy_call, origins
-from tfcompat.upgrade._checks.keras.surroundings import Surroundings, api_class, applied, around
+from tfcompat.upgrade._checks.keras.surroundings import Surroundings, applied, around
 from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, EITHER, behaviour_check, found, members
 from tfcompat.upgrade._edits.editor import SHIMS, Editor
@@ -198,23 +198,10 @@ def _judge_syntax(use: uses.Watched) -> Iterator[Problem]:
     elif type(node) in (ast.Tuple, ast.List):
         given = around(sight.source).assigned(node)
         yield from _judge_unpacking(given, sight) if given else ()
-    if type(node) is ast.Attribute and node.attr in ("input", "output") and type(node.ctx) is ast.Load:
-        held, model = only(sight.value(node.value)), api_class(sight, node.value, "tf.keras.Sequential")
-        if model and not getattr(held, "approximate", False):
-            code = around(sight.source)
-            given = [each for call in map(code.call_of, code.reads(node.value)) if call for each in call.args]
-            yield found(
-                "sequential-input",
-                node,
-                model,
-                certain=not given,  # Only a call on the tensors of a functional model gives it an input.
-                holds=lambda: not objects.first_symbolic([sight.value(each) for each in given]),
-                rewrite=lambda editor: editor.surround(node, "", "s[0]"),
-            )
 
 
 CHECK = behaviour_check(
-    f"{KERAS_TENSOR} keras-tensor-attribute keras-tensor-type keras-tensor-equality sequential-input "
+    f"{KERAS_TENSOR} keras-tensor-attribute keras-tensor-type keras-tensor-equality "
     "array-with-keras-tensor array-makes-float64 keras-tensor-unpacked",
     {
         uses.ApiCall: _judge_call,
@@ -222,5 +209,4 @@ CHECK = behaviour_check(
         uses.DataComparison: _judge_comparison,
         uses.Watched: _judge_syntax,
     },
-    watched=["input", "output"],
 )

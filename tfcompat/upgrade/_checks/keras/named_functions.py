@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import functools
+import re
 from typing import Any, Iterator
 
 from tfcompat.upgrade._checks.keras.origins import default_of
@@ -15,6 +16,12 @@ from tfcompat.upgrade._edits.splicing import Unsafe
 from tfcompat.upgrade._resolve import uses
 from tfcompat.upgrade._resolve.arguments import literal
 from tfcompat.upgrade._resolve.places import last_name
+
+_SCOPES = ("custom_object_scope", "CustomObjectScope")
+_LOOK_UP = ("activations", "losses", "metrics")
+_TAKE_FUNCTIONS = ("activation", "loss", "metrics")  # how the names of such parameters end
+_REGISTERED_NAME = r"\w+>\w+"
+_QUOTED_REGISTERED_NAME = rb""">\w+['"]"""
 
 
 def _takes_activation(name: ast.AST, code: Surroundings) -> bool:
@@ -65,6 +72,45 @@ def _judge_names(use: uses.WholeFile) -> Iterator[Problem]:
             yield found("hard-sigmoid-name", node, package, age=age, rewrite=rewrite)
 
 
+def _parameter_of(name: ast.AST, code: Surroundings) -> str:
+    """The parameter that it is passed to by keyword, or whose default it is."""
+    parent = code.parents[name]
+    if type(parent) in (ast.List, ast.Tuple):
+        name, parent = parent, code.parents[parent]
+    if type(parent) is ast.arguments:
+        parameters = (*parent.args, *parent.kwonlyargs)
+        return next((each.arg for each in parameters if default_of(each, parent) is name), "")
+    return getattr(parent, "arg", None) or ""
+
+
+def _judge_registered_names(use: uses.WholeFile) -> Iterator[Problem]:
+    """As ``"package>name"``. Only a config may still hold one."""
+    source = use.source
+    if not (use.catalog.is_tensorflow and source.has(b"keras") and source.matches(_QUOTED_REGISTERED_NAME)):
+        return
+    code, reported = around(source), {each.node for each in use.facts.effects}
+    package = use.catalog.module("tf_keras" if source.has(b"tf_keras") else "tensorflow")
+    for node in code.parents:
+        if type(node) is ast.Constant and re.fullmatch(_REGISTERED_NAME, str(node.value)):
+            is_function = _parameter_of(node, code).endswith(_TAKE_FUNCTIONS) or _takes_activation(node, code)
+            if is_function and code.call_taking(node) not in reported:
+                yield found("custom-object-name", node, package, age=EITHER, certain=False)
+
+
+def _judge_scope(use: uses.ApiCall) -> Iterator[Problem]:
+    """The objects of a scope still serve for loading a model."""
+    code = around(use.sight.source)
+    block = code.enclosing(use.call.node, ast.stmt)
+    given = code.definition(use.call.node.args[0]) if use.call.node.args else None
+    keys = [literal(key) for key in getattr(given, "keys", ()) if key]
+    for node in (each for line in block.body for each in ast.walk(line)) if type(block) is ast.With else ():
+        callee = getattr(node, "func", None)
+        is_lookup = last_name(callee) == "get" and last_name(getattr(callee, "value", None)) in _LOOK_UP
+        is_key = type(node) is ast.Constant and node.value in keys
+        if is_lookup or is_key and _parameter_of(node, code).endswith(_TAKE_FUNCTIONS):
+            yield found("custom-object-name", node, use.call.ref, age=EITHER)
+
+
 def _judge_registry(use: uses.ApiCall) -> Iterator[Problem]:
     ref, code = use.call.ref, around(use.sight.source)
     reader = code.parents[use.call.node]
@@ -86,6 +132,9 @@ def _is_looked_up(name: str, code: Surroundings) -> bool:
 
 CHECK = behaviour_check(
     "hard-sigmoid-name custom-object-name",
-    {uses.WholeFile: _judge_names, uses.ApiCall: _judge_registry},
-    calls=["get_custom_objects"],
+    {
+        uses.WholeFile: lambda use: (*_judge_names(use), *_judge_registered_names(use)),
+        uses.ApiCall: lambda use: (_judge_scope if use.call.ref.name in _SCOPES else _judge_registry)(use),
+    },
+    calls=["get_custom_objects", *_SCOPES],
 )

@@ -6,14 +6,16 @@ import ast
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
+from tfcompat.upgrade._api.catalog import Ref
 from tfcompat.upgrade._checks.keras.origins import origins
-from tfcompat.upgrade._checks.keras.surroundings import Surroundings, argument, around
+from tfcompat.upgrade._checks.keras.surroundings import Surroundings, api_class, argument, around
 from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, OLD, behaviour_check, found, wrapping
 from tfcompat.upgrade._edits.splicing import attribute_name
-from tfcompat.upgrade._resolve import uses
+from tfcompat.upgrade._resolve import objects, uses
 from tfcompat.upgrade._resolve.arguments import literal
 from tfcompat.upgrade._resolve.places import last_name
+from tfcompat.upgrade._resolve.values import only
 
 _MERGES = ("concatenate", "add", "average", "multiply")
 
@@ -47,6 +49,48 @@ def _judge_input(use: uses.Watched) -> Iterator[Problem]:
                 certain=False,
                 rewrite=(lambda editor: editor.replace_between(*span, "output")) if is_input else None,
             )
+
+
+def _may_be_sequential(model: ast.expr, sight: uses.Sight) -> bool:
+    """One that was loaded or cloned, or that a function takes from any caller under the name ``model``."""
+    things = [thing for _, thing in sight.value(model) or () if thing is not None]
+    if any(type(each) is Ref and each.of_class and each.of_class.name == "Sequential" for each in things):
+        return True
+    if last_name(model) != "model" or not all(getattr(each, "approximate", False) for each in things):
+        return False
+    code = around(sight.source)
+    made = origins(model, code)
+    return any(
+        type(each) is ast.arg or last_name(getattr(each, "func", None)) == "load_model" for each in made
+    )
+
+
+def _judge_sequential(use: uses.Watched) -> Iterator[Problem]:
+    node: Any = use.node
+    sight = use.sight
+    if (
+        type(node) is not ast.Attribute
+        or node.attr not in ("input", "output")
+        or type(node.ctx) is not ast.Load
+    ):
+        return
+    held, model = only(sight.value(node.value)), api_class(sight, node.value, usage.SEQUENTIAL)
+    if model and not getattr(held, "approximate", False):
+        code = around(sight.source)
+        given = [each for call in map(code.call_of, code.reads(node.value)) if call for each in call.args]
+        yield found(
+            "sequential-input",
+            node,
+            model,
+            certain=not given,  # Only a call on the tensors of a functional model gives it an input.
+            holds=lambda: not objects.first_symbolic([sight.value(each) for each in given]),
+            rewrite=lambda editor: editor.surround(node, "", "s[0]"),
+        )
+    elif sight.value(node) and _may_be_sequential(node.value, sight):
+        what = f"if this is a Sequential model that was not called, it has no `{node.attr}`"
+        problem = found("sequential-input", node, model or sight.keras, what=what, age=COMMON, certain=False)
+        problem.cause = around(sight.source).variable(node.value)
+        yield problem
 
 
 def _is_view(node: Any) -> bool:
@@ -96,8 +140,12 @@ def _judge_call(use: uses.ApiCall) -> Iterator[Problem]:
 
 
 CHECK = behaviour_check(
-    "input-of-input-layer dict-values-as-inputs rnn-outputs-tuple layer-without-call",
-    {uses.Watched: _judge_input, uses.LayerCall: _judge_layer, uses.ApiCall: _judge_call},
-    watched=["input"],
+    "input-of-input-layer dict-values-as-inputs rnn-outputs-tuple layer-without-call sequential-input",
+    {
+        uses.Watched: lambda use: (*_judge_input(use), *_judge_sequential(use)),
+        uses.LayerCall: _judge_layer,
+        uses.ApiCall: _judge_call,
+    },
+    watched=["input", "output"],
     calls=["Model", *_MERGES],
 )

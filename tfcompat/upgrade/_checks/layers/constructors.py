@@ -112,6 +112,10 @@ def _drop_self(editor: Editor, call: ast.Call) -> None:
     editor.replace_between(first[0], rest[0][0] if rest else editor.source.span(call)[1] - 1, "")
 
 
+def _is_aggregation(node: Any) -> bool:
+    return last_name(getattr(node, "value", None)) == "VariableAggregation"
+
+
 def _judge(use: uses.ApiCall) -> Iterator[Problem]:
     ref = use.call.ref
     if ref.name == usage.MAKES_WEIGHT:
@@ -124,13 +128,15 @@ def _judge(use: uses.ApiCall) -> Iterator[Problem]:
                 yield found("metric-weight-initializer", use.call.node, ref, age=EITHER, certain=False)
         yield from _judge_weight_shape(use)
         given: Any = argument(use.call.node, "aggregation")
-        if last_name(getattr(given, "value", None)) == "VariableAggregation":
+        if _is_aggregation(given):
             yield found(
                 "add-weight-aggregation",
                 given,
                 ref,
                 rewrite=lambda editor: editor.replace(given, f'"{given.attr.lower()}"'),
             )
+        elif given and any(map(_is_aggregation, origins(given, around(use.sight.source)))):
+            yield found("add-weight-aggregation", given, ref, certain=False)
     elif ref.canonical.startswith("tf.keras."):
         yield from _judge_input(use) if ref.name in _SHAPE_KEYWORDS else _judge_model(use)
 

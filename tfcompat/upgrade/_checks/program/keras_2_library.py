@@ -19,6 +19,7 @@ KERAS_2_LIBRARY = "keras-2-library"
 
 _ADDONS = "tensorflow_addons"
 _HUB = "tensorflow_hub"
+_PROBABILITY = "tensorflow_probability"
 _ADVICE = "run the program with `tfcompat run --as 2.15`, or install tf-keras and set TF_USE_LEGACY_KERAS=1"
 _TAKES_LAYERS = ("Sequential", "add")
 
@@ -43,6 +44,13 @@ def _judge_import(use: uses.ForeignImport) -> Iterator[Problem]:
         )
         problem.symbol, problem.advice, problem.certain = _HUB, "install `setuptools<82`", False
         yield problem
+    elif is_under(use.path, _PROBABILITY) and ".substrates" not in use.path and _applies(catalog):
+        what = "TensorFlow Probability imports tf-keras, which is not installed with it or with TensorFlow,"
+        problem = Problem(KERAS_2_LIBRARY, use.statement, None, what, catalog.mask(KERAS_3))
+        problem.symbol, problem.advice, problem.certain = _PROBABILITY, "install tf-keras", False
+        problem.old, problem.only_in_old_code = catalog.all - problem.fails, True
+        if not use.sight.source.has(b"tf_keras"):
+            yield problem
 
 
 def _refusal(node: object, path: str, keras: Ref) -> Problem:

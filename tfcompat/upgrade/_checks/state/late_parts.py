@@ -6,14 +6,23 @@ import ast
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
-from tfcompat.upgrade._checks.keras.surroundings import around, class_made, inside, is_self, start_of
+from tfcompat.upgrade._api.catalog import Ref
+from tfcompat.upgrade._checks.keras.surroundings import (
+    around,
+    class_made,
+    enclosing_class,
+    inside,
+    is_self,
+    start_of,
+)
 from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import behaviour_check, found
 from tfcompat.upgrade._resolve import data, objects, uses
 from tfcompat.upgrade._resolve.places import last_name
-from tfcompat.upgrade._resolve.values import Class, Instance, only
+from tfcompat.upgrade._resolve.values import Class, Function, Instance, Items, only
 
 _BUILDS = ("build", "fit", "evaluate", "predict", "train_on_batch")
+_MAKE_PARTS = ("__init__", "build")
 _TRACKED = (usage.LAYER, data.METRIC)
 
 
@@ -62,17 +71,59 @@ def _judge_later_uses(built: Any, layer: object, sight: uses.Sight) -> Iterator[
                 yield found("state-after-build", attribute, base, certain=False)
 
 
+def _reached_from(cls: Class, *names: str) -> set[Function]:
+    """These methods, and those of this file that they call on ``self``."""
+    reached: set[Function] = set()
+    pending = list(names)
+    while pending:
+        method = cls.method(pending.pop())
+        if method is not None and method.home is None and method not in reached:
+            reached.add(method)
+            callees = (getattr(each, "func", None) for each in inside(method.node))
+            pending += (each.attr for each in callees if type(each) is ast.Attribute and is_self(each.value))
+    return reached
+
+
+def _runs_only_in_call(method: Function | None) -> bool:
+    """A helper that the constructor or ``build`` has run may find nothing left to do."""
+    if method is None or method.owner is None or method.node.name in _MAKE_PARTS:
+        return False
+    if method.node.name == "call":
+        return True
+    cls = method.owner
+    return method in _reached_from(cls, "call") and method not in _reached_from(cls, *_MAKE_PARTS, "__call__")
+
+
+def _judge_assignment(use: uses.OwnAssignment) -> Iterator[Problem]:
+    layer, held = objects.extends(use.cls, usage.LAYER), only(use.value)
+    held = only(held.each) if type(held) is Items else held
+    if layer and type(held) in (Ref, Instance) and objects.layer_base(held) and type(use.written) is ast.Call:
+        if _runs_only_in_call(use.function):
+            yield _in_call(use.target, layer, use.function)
+
+
+def _in_call(node: ast.expr, layer: Ref, method: Function | None) -> Problem:
+    problem = found("state-in-call", node, layer, certain=False)
+    problem.cause = method if method and method.node.name != "call" else None  # A helper is moved whole.
+    return problem
+
+
 def _judge_method_call(use: uses.ApiCall) -> Iterator[Problem]:
     receiver = getattr(use.call.node.func, "value", None)
-    if receiver:
+    if use.call.ref.name == usage.MAKES_WEIGHT:
+        layer = enclosing_class(use.function)
+        if layer and is_self(receiver) and _runs_only_in_call(use.function):
+            yield _in_call(use.call.node, layer, use.function)
+    elif receiver:
         yield from _judge_later_uses(receiver, only(use.sight.value(receiver)), use.sight)
 
 
 CHECK = behaviour_check(
-    "state-after-build",
+    "state-after-build state-in-call",
     {
+        uses.OwnAssignment: _judge_assignment,
         uses.LayerCall: lambda use: _judge_later_uses(use.node.func, use.layer, use.sight),
         uses.ApiCall: _judge_method_call,
     },
-    calls=_BUILDS,
+    calls=[*_BUILDS, usage.MAKES_WEIGHT],
 )

@@ -74,8 +74,6 @@ def _judge_assignment(use: uses.OwnAssignment) -> Iterator[Problem]:
         yield found("untracked-variable", target, layer, rewrite=track)
     elif type(held) is Instance and not is_sublayer and objects.extends(held.of, _MODULE):
         yield found("untracked-module", target, layer, age=EITHER)
-    elif is_sublayer and use.function and use.function.node.name == "call" and type(use.written) is ast.Call:
-        yield found("state-in-call", target, layer, certain=False)
 
 
 def _is_put_in_container(node: ast.AST, code: Surroundings) -> bool:
@@ -213,9 +211,6 @@ def _judge_call(use: uses.ApiCall) -> Iterator[Problem]:
                 yield found("model-build", node, model, age=COMMON)
     elif layer is None or use.function is None:
         return
-    elif ref.name == usage.MAKES_WEIGHT:
-        if use.function.node.name == "call" and is_self(receiver):
-            yield found("state-in-call", node, layer, certain=False)
     elif ref.canonical.startswith("tf.keras.backend.") and use.function.node.name in ("__init__", "build"):
         target = around(sight.source).target(node)
         if type(target) is ast.Attribute:
@@ -242,8 +237,7 @@ def _judge_name(use: uses.Watched) -> Iterator[Problem]:
 
 
 CHECK = behaviour_check(
-    "untracked-variable untracked-module layer-in-module state-in-call reserved-attribute model-build "
-    "layer-private-name",
+    "untracked-variable untracked-module layer-in-module reserved-attribute model-build layer-private-name",
     {
         uses.OwnAssignment: _judge_assignment,
         uses.ApiAssignment: _judge_api_assignment,
@@ -252,5 +246,5 @@ CHECK = behaviour_check(
         uses.Watched: lambda use: (*_judge_name(use), *_judge_wrapper(use)),
     },
     watched=["_name", "kernel"],
-    calls=["build", usage.MAKES_WEIGHT, *_BACKEND_VARIABLES],
+    calls=["build", *_BACKEND_VARIABLES],
 )

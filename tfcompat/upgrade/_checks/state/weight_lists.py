@@ -54,6 +54,11 @@ def _goes_by_position(node: ast.Attribute, code: Surroundings) -> bool:
         given = origins(call.args[0], code) if call and call.args else []
         return any("get_weights" not in map(last_name, ast.walk(each)) for each in given)
     reader = code.parents[call or node]
+    if type(reader) is ast.Call and last_name(reader.func) == "zip":
+        others = (
+            each for given in reader.args for each in origins(given, code) if each is not (call or node)
+        )
+        return any({"weights", "get_weights"}.isdisjoint(map(last_name, ast.walk(each))) for each in others)
     return type(reader) is ast.Subscript and reader.value is (call or node)
 
 

@@ -1,1 +1,1 @@
-"""Checks of what ``compile`` and ``fit`` do with losses, metrics, optimizers, callbacks and data."""
+"""Checks of what ``compile`` and ``fit`` do with outputs, optimizers, callbacks and data."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 from typing import Any, Iterator
 
@@ -66,6 +67,30 @@ def _is_written(key: str, code: Surroundings) -> bool:
     return False
 
 
+@functools.lru_cache(maxsize=1)
+def _keys_of_outputs(code: Surroundings) -> dict[str, str]:
+    """By the name of the layer that makes each, the keys of a model's dict of outputs where they differ."""
+    renamed = {}
+    for call in code.calls["Model"]:
+        given = argument(call, "outputs", 1)
+        outputs = code.definition(given) if given else None
+        for key, tensor in zip(outputs.keys, outputs.values) if type(outputs) is ast.Dict else ():
+            made = code.producer(tensor)
+            layer = code.definition(made.func) if type(made) is ast.Call else None
+            name = argument(layer, "name") if type(layer) is ast.Call else None
+            if key and name and type(literal(name)) is str is type(literal(key)):
+                renamed[literal(name)] = literal(key)
+    return {old: new for old, new in renamed.items() if old not in renamed.values()}
+
+
+def _judge_output_key(node: Any, key: str, package: Ref, sight: uses.Sight) -> Iterator[Problem]:
+    prefix = "val_" * key.startswith("val_")
+    for old, new in _keys_of_outputs(around(sight.source)).items():
+        if key.startswith(f"{prefix}{old}_") and not key.startswith(f"{prefix}{new}_"):
+            what = f"`fit` logs '{prefix}{new}{key[len(prefix + old) :]}', and not '{key}',"
+            yield found("log-key-dict-output", node, package, what=what, certain=False)
+
+
 def _judge_key(
     node: Any, key: object, package: Ref, sight: uses.Sight, *, raises: bool, is_monitor: bool = False
 ) -> Iterator[Problem]:
@@ -74,6 +99,8 @@ def _judge_key(
     if isinstance(key, str) and re.match(_OF_NUMBERED_OUTPUT, key):
         if not sight.source.matches(rb"""['"]output_(\d+['"]|[{%'"])"""):
             yield found("log-key-output", node, package, age=EITHER, certain=False)
+    if isinstance(key, str) and "_" in key and sight.source.has(b"Model("):
+        yield from _judge_output_key(node, key, package, sight)
     match = _KEY.fullmatch(key) if isinstance(key, str) else None
     if match is None or (match[2] == "lr" and match[1]):
         return
@@ -194,7 +221,7 @@ def _judge_callback(use: uses.ApiCall) -> Iterator[Problem]:
 
 
 CHECK = behaviour_check(
-    f"{_ACC} {_LR} {_CASE} monitor-acc log-key-size log-key-output log-key-order",
+    f"{_ACC} {_LR} {_CASE} monitor-acc log-key-size log-key-output log-key-dict-output log-key-order",
     {
         uses.DataItem: _judge_item,
         uses.DataCall: _judge_method,

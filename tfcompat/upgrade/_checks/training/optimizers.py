@@ -13,6 +13,7 @@ from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, EITHER, behaviour_check, found, wrapping
 from tfcompat.upgrade._edits.editor import Editor
 from tfcompat.upgrade._resolve import objects, uses
+from tfcompat.upgrade._resolve.arguments import literal
 from tfcompat.upgrade._resolve.places import last_name
 from tfcompat.upgrade._resolve.values import only
 
@@ -22,8 +23,33 @@ _OF_FLOATS = ("rsqrt", "sqrt", "exp", "cos", "log")
 _OLD_STEPS = ("_resource_apply_dense", "get_updates")
 
 
+def _judge_base_call(use: uses.ApiCall) -> Iterator[Problem]:
+    """The first parameter of the base class was the name."""
+    call, source = use.call, use.sight.source
+    if (
+        not call.forwards
+        or ".legacy." in call.ref.path
+        or "learning_rate" in (*call.keywords, *call.unpacked)
+    ):
+        return
+    if call.positionals:
+        is_missing = "name" in last_name(call.positionals[0]) or type(literal(call.positionals[0])) is str
+    else:
+        # A parameter of its own is not in `**kwargs`, unless it is put there.
+        is_kept = "learning_rate" in parameters(use.function)
+        is_stored = source.matches(
+            rb"""\[['"]learning_rate['"]\] *=|update\(|setdefault\(['"]learning_rate"""
+        )
+        is_missing = not call.starred and (not call.opaque or is_kept and not is_stored)
+    if is_missing:
+        yield found("optimizer-base-rate", call.node, call.ref)
+
+
 def _judge_call(use: uses.ApiCall) -> Iterator[Problem]:
     ref, node = use.call.ref, use.call.node
+    if ref.name == "Optimizer":
+        yield from _judge_base_call(use) if ref.inherits(usage.OPTIMIZER) else ()
+        return
     if ".legacy." not in ref.path and not use.call.forwards and is_shared(node, around(use.sight.source)):
         yield found("shared-optimizer", node, ref, age=EITHER, certain=False)
     rate = argument(node, "learning_rate", 0)
@@ -80,7 +106,7 @@ def _judge_method(use: uses.Method) -> Iterator[Problem]:
 
 CHECK = behaviour_check(
     "shared-optimizer optimizer-subclass apply-gradients-clips learning-rate-variable update-step-rate "
-    "schedule-step-integer",
+    "schedule-step-integer optimizer-base-rate",
     {uses.ApiCall: _judge_call, uses.Method: _judge_method},
-    calls=_OPTIMIZERS,
+    calls=[*_OPTIMIZERS, "Optimizer"],
 )

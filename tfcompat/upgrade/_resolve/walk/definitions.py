@@ -72,7 +72,8 @@ def walk_function(
             return
     walk.has_repeated |= function.walked
     function.walked = function.is_being_walked = True
-    borrowed = arguments.keys() - function.declared.keys()
+    declared = _still_declared(function, arguments) if arguments else function.declared
+    borrowed = arguments.keys() - declared.keys()
     function.borrowed = function.borrowed | borrowed
     caller, probes = walk.flow, walk.probes
     flow = walk.flow = Flow(Scope(function.scope), function.live, function.sure, function)
@@ -85,7 +86,7 @@ def walk_function(
     for name, value in arguments.items():
         if name in names:
             names[name] = value
-    names.update(function.declared)
+    names.update(declared)
     for each in walk.facts.tensor_parameters:
         if each[:2] == function.full_name and each.name in names:
             names[each.name] = data.value_of(each.passed, walk.sight().keras)
@@ -105,6 +106,15 @@ def walk_function(
     function.is_being_walked = False
     function.reads_version = walk.probes != probes and returns_a_fact(function)
     walk.flow, walk.probes = caller, probes
+
+
+def _still_declared(function: Function, arguments: dict[str, Value]) -> dict[str, Value]:
+    """Code says ``tf.Tensor`` of the tensors of a functional model too, so what is passed counts for more."""
+    return {
+        name: value
+        for name, value in function.declared.items()
+        if data.inside(value) or not objects.possible_symbolic([arguments.get(name)])
+    }
 
 
 def _walk_constructors(walk: Walk, function: Function) -> None:

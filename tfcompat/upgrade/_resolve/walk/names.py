@@ -114,7 +114,7 @@ def visit_attribute(walk: Walk, node: ast.Attribute) -> Value:
     value, chains = dotted(walk, node)
     for releases, chain in chains or ():
         walk.facts.mentioned.update(chain.refs[-2:])
-        walk.report(uses.Mention(chain, releases), NEVER_CAUGHT)
+        walk.report(uses.Mention(chain, releases, walk.sight()), NEVER_CAUGHT)
     return value
 
 

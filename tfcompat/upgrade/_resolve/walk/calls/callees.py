@@ -14,6 +14,7 @@ from tfcompat.upgrade._resolve.arguments import Call, held_by_node
 from tfcompat.upgrade._resolve.effects import Effect
 from tfcompat.upgrade._resolve.facts import ANY_MEMBER, MethodCall
 from tfcompat.upgrade._resolve.places import Chain
+from tfcompat.upgrade._resolve.relaying import relayed
 from tfcompat.upgrade._resolve.values import (
     NONE,
     Class,
@@ -209,6 +210,8 @@ def _call_other(
         if is_api and callee.is_plain and type(only(base)) is Ref:
             call = Call(node, only(base), None, walk.flow.scope)
         result = ((releases, callee.instance),)
+        if not is_api and node.keywords and callee.extends_api:
+            return result, _relay(walk, callee, node)
     elif type(callee) is Instance:
         if objects.layer_base(callee):
             result = objects.first_symbolic(arguments) or perhaps(objects.possible_symbolic(arguments))
@@ -246,6 +249,16 @@ def _call_other(
                 return None, walk.judge.effects_of(uses.ForeignCall(node, callee.path, symbolic))
             result = None if callee.path.endswith("()") else ((releases, Foreign(f"{callee.path}()")),)
     return result, () if call is None else walk.judge.effects_of(uses.IndirectCall(call))
+
+
+def _relay(walk: Walk, cls: Class, node: ast.Call) -> Sequence[Effect]:
+    base, names = relayed(cls, {word.arg for word in node.keywords if word.arg})
+    if base is None or not cls.is_plain:
+        return ()
+    call = Call(node, base, None, walk.flow.scope, skip=len(node.args))
+    call.keywords = {name: word for name, word in call.keywords.items() if name in names}
+    call.unpacked, call.opaque, call.partial, call.is_relayed = {}, None, True, True
+    return walk.judge.effects_of(uses.RelayedCall(call, cls.name))
 
 
 def _form(node: ast.Call) -> tuple[object, ...] | None:

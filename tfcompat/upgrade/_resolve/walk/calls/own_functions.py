@@ -11,6 +11,7 @@ from tfcompat.upgrade._resolve.values import (
     KEEP_RESULT,
     Function,
     Items,
+    Keywords,
     Lambda,
     Value,
     only,
@@ -111,7 +112,18 @@ def _by_name(
         else:
             break  # Where the rest lands is not known.
     passed = dict(zip(names, positionals))
-    passed.update(zip((word.arg or "" for word in node.keywords), arguments[len(node.args) :]))
+    by_keyword: dict[str, Value] = {}
+    for word, value in zip(node.keywords, arguments[len(node.args) :]):
+        if word.arg is not None:
+            by_keyword[word.arg] = value
+        elif type(only(value)) is Keywords:
+            by_keyword.update(only(value).values)
+    passed.update(by_keyword)
+    if parameters.kwarg:
+        named = {parameter.arg for parameter in (*parameters.args, *parameters.kwonlyargs)}
+        options = Keywords(set(), complete=False)
+        options.values = {name: value for name, value in by_keyword.items() if value and name not in named}
+        passed[parameters.kwarg.arg] = ((walk.flow.live, options),)
     rest = positionals[len(names) :]
     if parameters.vararg and any(rest):
         passed[parameters.vararg.arg] = ((walk.flow.live, Items(data.any_of(rest))),)
