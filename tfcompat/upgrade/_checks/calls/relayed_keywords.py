@@ -15,7 +15,7 @@ def _judge(use: uses.RelayedCall) -> Iterator[Problem]:
     for problem in judge_call(use.call):
         conditions = problem.rule.only_if if problem.rule else ()
         tested = [each.parameter for each in conditions if not each.if_omitted]
-        if not use.call.keywords.keys().isdisjoint([problem.keyword, *tested]):
+        if not use.call.keywords.keys().isdisjoint([problem.keyword or "", *tested]):
             problem.what = f"`{use.name}` hands its keywords on, and {problem.what}"
             yield problem
 
