@@ -129,3 +129,11 @@ def test_an_annotation_does_not_hide_a_keras_tensor():
         tf.square(block(tf.keras.Input((2,))))  # error keras-tensor
         plain(tf.ones(2))
     """)
+
+
+def test_a_tensor_may_come_out_of_a_layer_of_unknown_class():
+    assert_marked("""
+        def build(make_block):
+            block = make_block(2)
+            return block(tf.keras.Input((2,))).get_shape()  # warning keras-tensor-attribute
+    """)

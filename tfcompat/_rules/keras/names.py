@@ -190,6 +190,12 @@ RULES: list[Rule] = [
             fine=("_activity", "activity"))
         .changed_behaviour("Keras's classes lack this private attribute",
             "use a public one, or keep the value in an attribute of your own"),
+    base_layer.in_keras_2("layers/convolutional/base_depthwise_conv").rule("keras-lost-attribute",
+            "keras.layers.Layer",
+            "layer = tf.keras.layers.DepthwiseConv2D(1)\nlayer.build((1, 1, 1, 2))\n"
+            "len(layer.depthwise_kernel.shape)", 4, fine=("depthwise_kernel", "weights[0]"))
+        .changed_behaviour("Keras's classes no longer set this attribute",
+            "use its new name, if it has one, or keep the value yourself"),
     base_layer.rule("keras-internal", "keras.layers.Layer",
             "tf.keras.__internal__.layers.BaseRandomLayer().trainable", True, since="2.10",
             fine=("__internal__.layers.BaseRandomLayer", "layers.Layer"))

@@ -164,6 +164,23 @@ RULES: list[Rule] = [
             [1.0], fine=("self.part", "part"))
         .changed_behaviour("a layer that is built takes no new weights or layers",
             "make them in `__init__` or `build`"),
+    in_keras_3("backend/tensorflow/core").rule("function-freezes-weights", CALL,
+            "class Own(tf.keras.layers.Layer):\n    def __init__(self):\n        super().__init__()\n"
+            "        self.part = tf.keras.layers.Dense(1, kernel_initializer='ones')\n"
+            "    @tf.function\n    def call(self, x):\n        return self.part(x)\n"
+            "layer = Own()\nlayer(tf.ones((1, 1)))\nlayer.part.kernel.assign([[2.0]])\n"
+            "layer(tf.ones((1, 1)))", [[2.0]], since="2.0", silent=True)
+        .changed_behaviour("a `tf.function` that runs while a layer is built keeps the first values "
+            "of its weights, whatever is loaded or trained later,",
+            "leave the decorator out, as Keras traces `call` itself"),
+    recurrent.rule("call-parameter-names", CALL,
+            own("call(self, inputs, initial_state=None, mask=None, training=None):\n"
+                "return super().call(inputs, initial_state=initial_state) * 0", base="tf.keras.layers.GRU")
+            + "Own(1)(tf.ones((1, 1, 1)))", [[0.0]], since="2.0")
+        .changed_behaviour("the `call` of a subclass must name its inputs as the class that it extends does",
+            "rename or add those parameters"),
+    layer.rule("plain-input", CALL, "tf.keras.layers.ReLU()(2.0)", 2.0, since="1.15")
+        .changed_behaviour("a layer takes no number or text of Python as its input", "pass a tensor"),
     layer.rule("state-after-build", LAYER,
             own("call(self, x):\nreturn x") + "layer = Own()\nlayer(tf.ones(1))\n"
             "layer.head = tf.keras.layers.ReLU()\nlayer.head(tf.ones(1))", [1.0],

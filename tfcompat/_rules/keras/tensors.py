@@ -97,6 +97,16 @@ RULES: list[Rule] = [
             silent=True, fine=("name.endswith('out/kernel:0')", "path.endswith('out/kernel')"))
         .changed_behaviour("the `name` of a weight is 'kernel', and not 'dense/kernel:0', so is not unique",
             "read `path`, which has the layers' names but no ':0'"),
+    in_keras_3("backend/common/keras_tensor").rule("keras-tensor-name", "keras.Input",
+            "y = tf.keras.layers.Dense(1, name='top')(tf.keras.Input((1,)))\ny.name.startswith('top')", True,
+            silent=True, fine=("y.name.startswith('top')", "y is not None"))
+        .changed_behaviour("a tensor of a functional model is not named after its layer",
+            "read the `name` of the layer"),
+    in_keras_3("layers/layer").rule("config-dtype", "keras.layers.Layer.get_config",
+            "tf.keras.layers.ReLU(dtype='float64').get_config()['dtype'] == 'float64'", True, since="1.15",
+            silent=True, fine=("get_config()['dtype']", "dtype"))
+        .changed_behaviour("the 'dtype' in a layer's config is a dict, and not a name,",
+            "read `layer.dtype`"),
     in_keras_3("models/sequential").rule("sequential-input", "keras.Sequential.{input,output}",
             STACK + "tf.keras.Model(model.input, model.output).count_params()", 3)
         .changed_behaviour("a Sequential model has no `input` or `output` until it is called",

@@ -33,3 +33,14 @@ def test_the_axis_of_batch_normalization_as_a_list():
                 return len(self.axis), axes[self.axis]  # warning normalization-axis-list
         tf.keras.layers.LayerNormalization().axis[0]
     """)
+
+
+def test_the_type_in_a_config():
+    assert_marked(
+        """
+        config = tf.keras.layers.Dense(1).get_config()
+        tf.zeros(1, config["dtype"])  # warning config-dtype
+        tf.keras.layers.InputLayer((1,)).get_config()["dtype"], settings["dtype"]
+        """,
+        from_="2.15",
+    )

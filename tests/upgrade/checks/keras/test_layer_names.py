@@ -17,3 +17,16 @@ def test_names():
         """,
         from_="2.15",
     )
+
+
+def test_the_name_of_a_tensor():
+    assert_marked(
+        """
+        x = tf.keras.Input((2,), name="pixels")
+        model = tf.keras.Model(x, tf.keras.layers.Dense(1)(x))
+        names = [each.name.split("/")[0] for each in model.outputs]  # warning keras-tensor-name
+        feed = {x.name: 1, model.inputs[0].name: 2}
+        print(model.outputs[0].name)
+        """,
+        from_="2.15",
+    )

@@ -54,3 +54,19 @@ def test_settings_and_sizes_are_passed_by_keyword():
                 self.part(x, {0}self.size), self.part(x, {0}width), self.part(x, tf.shape(x)[1])
     """
     assert_fixed(code.format(""), code.format("size="), from_="2.15")
+
+
+def test_data_of_python_as_an_input():
+    assert_marked(
+        """
+        class Count(tf.keras.layers.Layer):
+            def call(self, text):
+                return tf.strings.length(text)
+        words = ["a", "b"]
+        Count()(words)  # warning plain-input
+        Count()("a")  # error plain-input
+        tf.keras.layers.Embedding(3, 2)(1)  # error plain-input
+        tf.keras.layers.StringLookup(vocabulary=words)(words), tf.keras.layers.Normalization()([1.0])
+        Count()(tf.constant(words)), tf.keras.Model(first, last)([[1.0]]), Count()([first, last])
+        """
+    )

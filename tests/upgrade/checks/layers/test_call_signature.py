@@ -23,3 +23,25 @@ def test_a_required_training_fails_where_it_is_left_out():
         Block()(x, training=True), Block()(x, **options)
         Block()(x)  # error required-training
     """)
+
+
+def test_the_names_that_an_inherited_build_asks_for():
+    assert_marked(
+        """
+        class Short(tf.keras.layers.GRU):
+            def call(self, sequences):  # warning call-parameter-names
+                return sequences
+        class Same(tf.keras.layers.MultiHeadAttention):
+            def call(self, x):  # warning call-parameter-names
+                return x
+        class Right(tf.keras.layers.LSTM):
+            def call(self, sequences, initial_state=None):
+                return sequences
+        class Whole(tf.keras.layers.LSTM):
+            def build(self, shape): ...
+            def compute_output_shape(self, shape): ...
+            def call(self, x): ...
+        class Plain(tf.keras.layers.Dense):
+            def call(self, x): ...
+        """
+    )

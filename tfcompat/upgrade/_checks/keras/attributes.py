@@ -130,6 +130,15 @@ def _rename_rate(editor: Editor, test: ast.Call) -> None:
             editor.replace_between(*attribute_name(editor.source, node), "learning_rate")
 
 
+def _judge_config_type(node: ast.Subscript, sight: uses.Sight) -> Iterator[Problem]:
+    """An input layer's is still a name."""
+    made = around(sight.source).definition(node.value) if sight.source.has(b"get_config()") else None
+    if type(made) is ast.Call and last_name(made.func) == "get_config":
+        layer = api_class(sight, getattr(made.func, "value", made))
+        if layer and layer.name != "InputLayer":
+            yield found("config-dtype", node, layer, age=COMMON)
+
+
 def _judge(use: uses.Watched) -> Iterator[Problem]:
     node: Any = use.node
     kind, sight = type(node), use.sight
@@ -153,6 +162,8 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
     elif kind is ast.Call:
         if len(node.args) == 2 and last_name(node.func) == "hasattr" and literal(node.args[1]) == "lr":
             yield from _judge_test(node, sight)
+    elif kind is ast.Subscript and literal(node.slice) == "dtype" and type(node.ctx) is ast.Load:
+        yield from _judge_config_type(node, sight)
     elif kind is ast.Subscript and literal(node.slice) == _OLD_KEY and type(node.ctx) is ast.Load:
         whole = around(sight.source).definition(node.value)
         is_from_keras = any(last_name(each) == "get_config" for each in ast.walk(whole))
@@ -173,13 +184,21 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
 
 CHECK = behaviour_check(
     " ".join(
-        [*_LOST, _SETTING, _OF_SCHEDULE, _AXIS, "optimizer-has-lr config-batch-shape keras-history-layer"]
+        [
+            *_LOST,
+            _SETTING,
+            _OF_SCHEDULE,
+            _AXIS,
+            "optimizer-has-lr config-batch-shape config-dtype",
+            "keras-history-layer",
+        ]
     ),
     {uses.Watched: _judge},
     watched=lambda: [
         *rules_by_member(),
         *members(_OF_SCHEDULE),
         "axis",
+        "dtype",
         "hasattr",
         "_keras_history",
         _OLD_KEY,

@@ -1,4 +1,4 @@
-"""A layer's name is put together with a slash, or is one that Keras no longer gives."""
+"""A layer's name is put together with a slash, or a name is one that Keras no longer gives."""
 
 from __future__ import annotations
 
@@ -10,10 +10,13 @@ from tfcompat._rules import usage
 from tfcompat.upgrade._checks.keras.origins import origins
 from tfcompat.upgrade._checks.keras.surroundings import Surroundings, argument, around
 from tfcompat.upgrade._checks.problems import Problem
-from tfcompat.upgrade._checks.rules.changed_behaviour import EITHER, behaviour_check, found
+from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, EITHER, behaviour_check, found
 from tfcompat.upgrade._resolve import uses
+from tfcompat.upgrade._resolve.places import last_name
+from tfcompat.upgrade._resolve.values import Symbolic
 
 _GIVEN_BY_KERAS_2 = r"input_\d+|\w+_input|tf\..*|tf_op_layer_.*|.*/.*|fc1000|probs|Logits"
+_NAMES_INPUT = rb"Input\(.*name="
 _MOST_PARTS = 50
 _TAKE_INPUTS = ("fit", "evaluate", "predict", "train_on_batch", "test_on_batch", "predict_on_batch")
 
@@ -70,10 +73,21 @@ def _judge(use: uses.ApiCall) -> Iterator[Problem]:
                 yield problem
 
 
+def _judge_tensor_name(use: uses.DataAttribute) -> Iterator[Problem]:
+    """One that is only printed does no harm, and an input keeps the name that the code gave it."""
+    if use.node.attr == "name" and type(use.owner) is Symbolic:
+        code = around(use.sight.source)
+        made, taker = code.definition(use.node.value), code.call_taking(use.node)
+        is_named = last_name(getattr(made, "func", None)) == "Input" and argument(made, "name")
+        is_input = "input" in use.sight.source.text(use.node.value) and use.sight.source.matches(_NAMES_INPUT)
+        if not (is_named or is_input or taker and last_name(taker.func) == "print"):
+            yield found("keras-tensor-name", use.node, use.owner.made_by, age=COMMON)
+
+
 # The rules on slashes already have every call that passes a name shown.
 CHECK = behaviour_check(
-    "default-layer-name built-name-slash",
-    {uses.ApiCall: _judge},
+    "default-layer-name built-name-slash keras-tensor-name",
+    {uses.ApiCall: _judge, uses.DataAttribute: _judge_tensor_name},
     calls=["get_layer", *_TAKE_INPUTS],
     sees_all_calls=True,
 )

@@ -19,7 +19,14 @@ from tfcompat.upgrade._checks.keras.surroundings import (
     parameters,
 )
 from tfcompat.upgrade._checks.problems import Problem
-from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, EITHER, OLD, behaviour_check, found
+from tfcompat.upgrade._checks.rules.changed_behaviour import (
+    COMMON,
+    EITHER,
+    OLD,
+    behaviour_check,
+    found,
+    wrapping,
+)
 from tfcompat.upgrade._edits.editor import Editor
 from tfcompat.upgrade._resolve import data, uses
 from tfcompat.upgrade._resolve.arguments import literal
@@ -107,6 +114,28 @@ def _old_parameters(base: Ref) -> list[str]:
     return list(max(shapes, key=lambda shape: shape.releases).positional)
 
 
+def _is_plain_data(node: Any) -> bool:
+    if type(node) in (ast.List, ast.Tuple):
+        return bool(node.elts) and all(map(_is_plain_data, node.elts))
+    return type(literal(node)) in (int, float, str)
+
+
+def _judge_input(use: uses.LayerCall) -> Iterator[Problem]:
+    """Functional models and the layers that preprocess take any data."""
+    given, base = use.node.args[0], use.base
+    is_own = isinstance(use.layer, Instance)
+    may_be_functional = base.name == "Model" and not (is_own and use.layer.of.method("call"))  # type: ignore[union-attr]
+    if may_be_functional or any(".preprocessing." in name for name in base.symbol.origins):
+        return
+    if getattr(use.layer, "approximate", False) or data.inside(use.held.get(given)):
+        return
+    made = around(use.sight.source).definition(given) if type(given) is ast.Name else given
+    if _is_plain_data(made):
+        is_number = type(literal(made)) in (int, float)  # Keras 2 made a tensor of nothing else.
+        rewrite = wrapping(given, "tensorflow.convert_to_tensor") if is_number else None
+        yield found("plain-input", given, base, certain=made is given or is_number, rewrite=rewrite)
+
+
 def _judge_call(use: uses.LayerCall) -> Iterator[Problem]:
     node, base = use.node, use.base
     cls = use.layer.of if isinstance(use.layer, Instance) else None
@@ -121,6 +150,9 @@ def _judge_call(use: uses.LayerCall) -> Iterator[Problem]:
         )
     elif len(node.args) > 1 and not (cls and _takes_anything(cls)):
         yield from _positionals(node, base, parameters(method) or _old_parameters(base), method, use.sight)
+
+    if node.args and not use.symbolic and not (cls and _takes_anything(cls)):
+        yield from _judge_input(use)
 
     mode = argument(node, "training") if use.symbolic else None
     fixed = [literal(each) for each in origins(mode, around(use.sight.source))] if mode else []
@@ -176,7 +208,7 @@ def _may_be_sublayer(callee: Any, cls: Class, sight: uses.Sight) -> bool:
 
 CHECK = behaviour_check(
     "positional-training training-in-functional attention-mask-positional rnn-constants rnn-state-in-list "
-    "mixed-argument",
+    "mixed-argument plain-input",
     {uses.LayerCall: _judge_call, uses.Watched: _judge_syntax},
     watched=["__call__"],
 )

@@ -1,4 +1,4 @@
-"""The ``call`` of a subclass relies on Keras 2 to fill in ``training`` or ``mask``."""
+"""The ``call`` of a subclass relies on Keras 2 to fill in ``training`` or ``mask``, or to pass a shape."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ast
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
+from tfcompat._rules.platforms import KERAS_3
 from tfcompat.upgrade._api.catalog import Ref
 from tfcompat.upgrade._checks.keras.surroundings import argument, inside, parameters
 from tfcompat.upgrade._checks.problems import Problem
@@ -15,9 +16,10 @@ from tfcompat.upgrade._edits.splicing import Unsafe
 from tfcompat.upgrade._resolve import data, objects, uses
 from tfcompat.upgrade._resolve.arguments import literal
 from tfcompat.upgrade._resolve.places import last_name
-from tfcompat.upgrade._resolve.values import Function, Instance, Symbolic
+from tfcompat.upgrade._resolve.values import Class, Function, Instance, Symbolic
 
 _FILLED_IN = ("training", "mask")
+_TAKE_SHAPES = ("build", "compute_output_shape")
 _BUILD_NOTHING = ("Layer", "Activation", "Dropout", "ReLU", "Lambda")
 
 
@@ -36,11 +38,43 @@ def _give_defaults(editor: Editor, method: Function) -> None:
         editor.surround(each, "", " = None" if each.annotation else "=None")
 
 
+def _shaped_arguments(cls: Class, base: Ref) -> list[str]:
+    """The arguments of ``call`` whose shapes Keras 3 passes by name to a method that the class inherits."""
+    inherited = (base.instance().attr(name) for name in _TAKE_SHAPES if not cls.method(name))
+    shapes = (each.shape((each.present & base.mask(KERAS_3)).newest()) for each in inherited)
+    names = (name for each in shapes if each and len(each.positional) > 1 for name in each.positional)
+    return list(dict.fromkeys(name[: -len("_shape")] for name in names if name.endswith("_shape")))
+
+
+def _judge_names(method: Function, cls: Class, base: Ref) -> Iterator[Problem]:
+    node, names = method.node, parameters(method)
+    shaped = _shaped_arguments(cls, base)
+    lacking = [name for name in shaped if name not in (each.arg for each in method.parameters)]
+    if not (lacking and names):
+        return
+
+    def rename_first(editor: Editor) -> None:
+        is_taken = any(getattr(each, "id", "") == shaped[0] for each in ast.walk(node))
+        if lacking != shaped[:1] or is_taken or editor.source.has(f"({names[0]}=".encode()):
+            raise Unsafe
+        start = editor.source.span(node.args.args[1])[0]
+        editor.replace_between(start, start + len(names[0].encode()), shaped[0])
+        editor.insert_before(node.body[bool(ast.get_docstring(node))], f"{names[0]} = {shaped[0]}")
+
+    listed = ", ".join(f"`{name}`" for name in lacking)
+    what = f"`call` must have {listed} among its parameters, as `{base.shown}` asks for shapes by name,"
+    yield found(
+        "call-parameter-names", node.args.args[1], base, what=what, certain=False, rewrite=rename_first
+    )
+
+
 def _judge_method(use: uses.Method) -> Iterator[Problem]:
     method, node = use.function, use.function.node
     base = objects.extends(use.cls, usage.LAYER) if node.name in ("call", "compute_mask") else None
     if base is None:
         return
+    if node.name == "call":
+        yield from _judge_names(method, use.cls, base)
     names = parameters(method)
     unfilled = [each for each in _required(method) if each.arg in _FILLED_IN]
     if node.name == "call" and unfilled:
@@ -141,6 +175,7 @@ def _judge_call(use: uses.LayerCall) -> Iterator[Problem]:
 
 
 CHECK = behaviour_check(
-    "required-training training-in-kwargs mask-list mask-several-arguments call-without-inputs",
+    "required-training training-in-kwargs mask-list mask-several-arguments call-without-inputs "
+    "call-parameter-names",
     {uses.Method: _judge_method, uses.LayerCall: _judge_call},
 )

@@ -71,7 +71,7 @@ def _judge_later_uses(built: Any, layer: object, sight: uses.Sight) -> Iterator[
                 yield found("state-after-build", attribute, base, certain=False)
 
 
-def _reached_from(cls: Class, *names: str) -> set[Function]:
+def reached_from(cls: Class, *names: str) -> set[Function]:
     """These methods, and those of this file that they call on ``self``."""
     reached: set[Function] = set()
     pending = list(names)
@@ -91,7 +91,7 @@ def _runs_only_in_call(method: Function | None) -> bool:
     if method.node.name == "call":
         return True
     cls = method.owner
-    return method in _reached_from(cls, "call") and method not in _reached_from(cls, *_MAKE_PARTS, "__call__")
+    return method in reached_from(cls, "call") and method not in reached_from(cls, *_MAKE_PARTS, "__call__")
 
 
 def _judge_assignment(use: uses.OwnAssignment) -> Iterator[Problem]:

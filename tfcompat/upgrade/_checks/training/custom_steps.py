@@ -7,20 +7,36 @@ import functools
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
-from tfcompat.upgrade._checks.keras.surroundings import api_class, argument, around, inside, is_self
+from tfcompat.upgrade._checks.keras.surroundings import api_class, argument, around, inside, is_self, results
 from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, EITHER, behaviour_check, found
 from tfcompat.upgrade._edits.editor import SHIMS, Editor
 from tfcompat.upgrade._edits.splicing import Unsafe
 from tfcompat.upgrade._resolve import objects, uses
+from tfcompat.upgrade._resolve.arguments import literal
 from tfcompat.upgrade._resolve.places import last_name
 from tfcompat.upgrade._resolve.values import Instance, only
 
 _COMPILED = ("compiled_loss", "compiled_metrics")
 
 
+def _judge_metrics(node: ast.Attribute, sight: uses.Sight) -> Iterator[Problem]:
+    """A step that goes through the model's own metrics has other rules."""
+    model = api_class(sight, node.value, usage.MODEL) if sight.source.has(b"metrics=") else None
+    if model and not is_self(node.value) and type(node.ctx) is ast.Load:
+        code = around(sight.source)
+        reader = code.parents[node]
+        whole = code.parents[reader] if type(reader) is ast.comprehension else reader
+        reads_each = any(last_name(each) in ("name", "result") for each in ast.walk(whole))
+        if type(reader) is ast.Subscript or getattr(reader, "iter", None) is node and reads_each:
+            what = "`metrics` holds one 'compile_metrics' in the place of those that `compile` was given"
+            yield found("metrics-names", node, model, what=what, age=COMMON)
+
+
 def _judge(use: uses.Watched) -> Iterator[Problem]:
     node: Any = use.node
+    if getattr(node, "attr", "") == "metrics":
+        yield from _judge_metrics(node, use.sight)
     if type(node) is not ast.Attribute or node.attr not in (*_COMPILED, "metrics_names"):
         return
     model = api_class(use.sight, node.value, usage.MODEL) if type(node.ctx) is ast.Load else None
@@ -45,7 +61,7 @@ def _use_shim(editor: Editor, node: ast.Attribute) -> None:
 def _judge_step(use: uses.Method) -> Iterator[Problem]:
     step = use.function.node
     model = objects.extends(use.cls, usage.MODEL) if step.name in ("train_step", "test_step") else None
-    if model is None or use.cls.method("compute_loss") or use.cls.method("compile"):
+    if model is None or use.cls.method("compute_loss"):
         return
     calls: list[Any] = [each for each in inside(step) if type(each) is ast.Call]
     # A tracker of the loss is given one value, and any other metric is given labels too.
@@ -56,13 +72,25 @@ def _judge_step(use: uses.Method) -> Iterator[Problem]:
         for each in calls
     ):
         return
-    for call in calls:
-        if last_name(call.func) in ("compute_loss", "loss") and is_self(getattr(call.func, "value", None)):
-            is_logged = call.func.attr == "compute_loss"  # as Keras 2 logged it
-            rewrite = functools.partial(_use_shim, node=call.func) if is_logged else None
+    callees = [call.func for call in calls if is_self(getattr(call.func, "value", None))]
+    of_loss = [each for each in callees if last_name(each) in ("compute_loss", "loss")]
+    if of_loss and not use.cls.method("compile"):
+        for callee in of_loss:
+            is_logged = callee.attr == "compute_loss"  # as Keras 2 logged it
+            rewrite = functools.partial(_use_shim, node=callee) if is_logged else None
             yield found(
-                "step-loss-not-logged", call.func, model, age=EITHER if is_logged else COMMON, rewrite=rewrite
+                "step-loss-not-logged", callee, model, age=EITHER if is_logged else COMMON, rewrite=rewrite
             )
+    elif not use.cls.method("metrics") and not any(map(_logs_the_loss, inside(step))):
+        # Keras 3 prefers the results of its metrics where they have the same keys.
+        for result in results(step):
+            logs = around(use.sight.source).definition(result)
+            if type(logs) is ast.Dict and [key and literal(key) for key in logs.keys] == ["loss"]:
+                yield found("step-loss-not-logged", logs, model, age=EITHER, certain=False)
+
+
+def _logs_the_loss(node: ast.AST) -> bool:
+    return last_name(node) in ("compiled_loss", "result", "train_step", "test_step", "metrics")
 
 
 def _judge_evaluation(use: uses.ApiCall) -> Iterator[Problem]:
@@ -86,5 +114,5 @@ CHECK = behaviour_check(
     "compiled-loss metrics-names step-loss-not-logged evaluate-own-step",
     {uses.Watched: _judge, uses.Method: _judge_step, uses.ApiCall: _judge_evaluation},
     calls=["evaluate"],
-    watched=[*_COMPILED, "metrics_names"],
+    watched=[*_COMPILED, "metrics_names", "metrics"],
 )

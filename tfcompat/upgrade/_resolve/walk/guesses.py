@@ -68,5 +68,7 @@ def _may_be_keras_optimizer(walk: Walk, node: ast.expr) -> bool:
 
 
 def unknown_layer_output(walk: Walk, node: ast.Call, arguments: list[Value]) -> Value:
-    """What ``Something(...)(x)`` gives for a tensor of a functional model."""
-    return perhaps(objects.possible_symbolic(arguments)) if type(node.func) is ast.Call else None
+    """What ``Something(...)(x)``, or a function's own variable, gives for a tensor of a functional model."""
+    is_local = walk.flow.function is not None and last_name(node.func) in walk.flow.scope.names
+    may_be_layer = is_local or type(node.func) is ast.Call
+    return perhaps(objects.possible_symbolic(arguments)) if may_be_layer else None

@@ -237,7 +237,7 @@ def _call_other(
         if callee.path == _MAKES_WEIGHT:
             return ((releases, data.of_kind(data.WEIGHT, walk.catalog.module("tensorflow"))),), ()
         if callee is _WRAPPED_OP:
-            return objects.first_symbolic(arguments), ()
+            return objects.first_symbolic(arguments) or perhaps(objects.possible_symbolic(arguments)), ()
         result = (
             ((releases, Prepared(call.ref)),)
             if call

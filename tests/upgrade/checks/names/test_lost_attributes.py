@@ -8,7 +8,7 @@ def test_private_attributes_of_keras_2():
             def __init__(self):
                 super().__init__(2, 2)
                 self._query_shape = None
-            def call(self, x):
+            def call(self, query, value, key=None):
                 if self._built_from_signature:  # warning keras-private-attribute
                     return self._activity_regularizer  # This class has kept it.
                 return self._query_shape, self._key_dim, self._built_from_signature
@@ -26,3 +26,15 @@ def test_private_attributes_of_keras_2():
 
 def test_the_internal_module():
     assert_marked("tf.keras.__internal__.layers  # error keras-internal\ntf.__internal__.nest")
+
+
+def test_attributes_that_a_method_no_longer_sets():
+    assert_marked(
+        """
+        tf.keras.layers.LeakyReLU().alpha  # warning keras-lost-attribute
+        tf.keras.layers.ELU().alpha, settings.alpha
+        class Own(tf.keras.layers.DepthwiseConv2D):
+            def call(self, x):
+                return self.depthwise_kernel  # warning keras-lost-attribute
+        """
+    )

@@ -1,4 +1,4 @@
-"""The code reads a private attribute of Keras 2's classes, or its ``__internal__``, which Keras 3 lacks."""
+"""The code reads an attribute of Keras 2 that Keras 3 lacks, and that is private or is set at run time."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import ast
 import functools
 from typing import Any, Iterator
 
-from tfcompat._rules.keras.private_names import Owners, owners_by_name
+from tfcompat._rules.keras.lost_attributes import Owners, owners_by_name
+from tfcompat._rules.platforms import KERAS_3
 from tfcompat.upgrade._api.catalog import Ref
 from tfcompat.upgrade._checks.keras.attributes import is_the_users, rules_by_member
 from tfcompat.upgrade._checks.problems import Problem
@@ -33,6 +34,11 @@ def _keras_class(thing: object, name: str) -> Ref | None:
     )
 
 
+def _has_other_finding(owner: Ref, name: str) -> bool:
+    member = (owner if owner.of_class else owner.instance()).attr(name)
+    return bool(member.absent & owner.mask(KERAS_3))
+
+
 def _judge(use: uses.Watched) -> Iterator[Problem]:
     node: Any = use.node
     sight = use.sight
@@ -47,9 +53,9 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
     things = (thing for _, thing in held or () if not any(_keras_class(thing, name) for name in kept))
     classes = (_keras_class(thing, name) for thing in things for name in lost)
     owner = next(filter(None, classes), None)
-    if owner:
+    if owner and not _has_other_finding(owner, node.attr):
         problem = found(
-            "keras-private-attribute",
+            "keras-private-attribute" if node.attr.startswith("_") else "keras-lost-attribute",
             node,
             owner,
             what=f"`{owner.shown}` has no `{node.attr}`",
@@ -61,5 +67,7 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
 
 
 CHECK = behaviour_check(
-    "keras-private-attribute keras-internal", {uses.Watched: _judge}, watched=lambda: [*_owners(), _INTERNAL]
+    "keras-private-attribute keras-lost-attribute keras-internal",
+    {uses.Watched: _judge},
+    watched=lambda: [*_owners(), _INTERNAL],
 )

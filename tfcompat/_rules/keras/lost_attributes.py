@@ -1,4 +1,4 @@
-"""The private attributes that Keras 3 dropped, as ``tools/keras_private_names.py`` records them."""
+"""The attributes that Keras 3 dropped, as ``tools/keras_lost_attributes.py`` records them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 
 from tfcompat._records import NamedTuple
 
-_FILE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "private_names.json")
+_FILE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "lost_attributes.json")
 
 
 class Owners(NamedTuple):

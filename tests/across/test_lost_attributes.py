@@ -1,10 +1,10 @@
-"""The record of Keras's private attributes agrees with the releases, and with their live objects."""
+"""The record of the attributes that Keras lost agrees with the releases, and with their live objects."""
 
 import json
 
 from tests.support import python_in, run_code
-from tfcompat._rules.keras.private_names import owners_by_name
-from tools import keras_private_names
+from tfcompat._rules.keras.lost_attributes import owners_by_name
+from tools import keras_lost_attributes
 
 LIVE = """
 import json, tensorflow as tf
@@ -22,8 +22,8 @@ print(json.dumps({name: [classes[name], dir(each)] for name, each in made.items(
 
 
 def test_the_record_is_current():
-    recorded = keras_private_names.FILE.read_text(encoding="utf-8")
-    assert recorded == keras_private_names.render(python_in("tf215"), python_in("tf222"))
+    recorded = keras_lost_attributes.FILE.read_text(encoding="utf-8")
+    assert recorded == keras_lost_attributes.render(python_in("tf215"), python_in("tf222"))
 
 
 def test_no_trained_object_of_keras_3_has_a_name_that_is_recorded_as_lost():
