@@ -20,6 +20,7 @@ TOPICS = {
     "keras.models": "Keras models, saving and callbacks",
     "keras.files": "Saved models and checkpoints",
     "keras.subclasses": "Subclasses of Keras layers, and calls of layers",
+    "keras.state": "The parts that a Keras layer holds",
     "keras.tensors": "Keras's tensors, shapes and weights",
     "keras.training": "Training with Keras",
     "keras.callbacks": "Keras's logs and callbacks",

@@ -181,6 +181,12 @@ RULES: list[Rule] = [
             "rename or add those parameters"),
     layer.rule("plain-input", CALL, "tf.keras.layers.ReLU()(2.0)", 2.0, since="1.15")
         .changed_behaviour("a layer takes no number or text of Python as its input", "pass a tensor"),
+    layer.rule("autocast-all-arguments", CALL,
+            own("call(self, x, exact):\nreturn tf.constant(exact.dtype.size)")
+            + "Own()(tf.ones(1), tf.ones(1, tf.float64))", 8, since="2.0", silent=True,
+            fine=("Own()(", "Own(dtype='float64')("))
+        .changed_behaviour("a layer casts all its arguments to its own type, and not only the first,",
+            "make it with `autocast=False`"),
     layer.rule("state-after-build", LAYER,
             own("call(self, x):\nreturn x") + "layer = Own()\nlayer(tf.ones(1))\n"
             "layer.head = tf.keras.layers.ReLU()\nlayer.head(tf.ones(1))", [1.0],

@@ -49,3 +49,26 @@ def test_a_function_whose_graph_may_be_needed_stays():
     exported = NET.format("", "tf.function") + "Net().call.get_concrete_function(spec)\n"
     for code in (exported, NET.format("", "tf.function(input_signature=specs)")):
         assert_fixed(code, code, from_="2.15", left=["function-freezes-weights"])
+
+
+def test_functions_that_are_not_decorated_methods():
+    assert_marked(
+        """
+        @tf.function
+        def apply(function, x):
+            return function(x)
+        class Net(tf.keras.Model):
+            def __init__(self):
+                super().__init__()
+                self.part = tf.keras.layers.Dense(1)
+                self.fast = tf.function(self.forward)  # warning function-freezes-weights
+                self.serve = tf.function(self.forward)
+            def forward(self, x): ...
+            def call(self, x, training=None):
+                y = apply(self.part, x)  # warning function-freezes-weights
+                return self.fast(y), apply(tf.abs, x)
+        net = Net()
+        net.call = tf.function(net.call)  # warning function-freezes-weights
+        """,
+        from_="2.15",
+    )

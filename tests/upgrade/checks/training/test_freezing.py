@@ -69,3 +69,15 @@ def test_a_frozen_model_held_its_layers_back_only_as_a_layer_itself():
             layer.trainable = True  # warning thaw-inside-frozen
         joined.layers[-1].trainable = True
     """)
+
+
+def test_the_penalty_of_a_frozen_layer():
+    assert_marked(
+        """
+        base = tf.keras.layers.Dense(1, kernel_regularizer="l2")
+        base.trainable = False  # warning frozen-regularizer
+        tf.keras.layers.Dense(1, kernel_regularizer="l2", trainable=False)  # warning frozen-regularizer
+        tf.keras.layers.Dense(1, kernel_regularizer=None, trainable=False)
+        """,
+        from_="2.15",
+    )

@@ -62,6 +62,10 @@ def _judge_layer(use: uses.LayerCall) -> Iterator[Problem]:
             # Only TensorFlow 1 needs that switch.
             age = EITHER if use.sight.facts.switches.enables_eager else COMMON
             yield found("layer-autocast", use.node, use.base, age=age)
+        others = [*use.node.args[1:], *(word.value for word in use.node.keywords)]
+        for other in others if not _mentions_double([made]) else ():
+            if type(code.latest(other)) is ast.Call and _mentions_double([code.latest(other)]):
+                yield found("autocast-all-arguments", other, use.base, age=COMMON)
 
 
 def _judge_class(use: uses.Watched) -> Iterator[Problem]:
@@ -78,7 +82,7 @@ def _judge_class(use: uses.Watched) -> Iterator[Problem]:
 
 
 CHECK = behaviour_check(
-    "seed-misses-keras initializer-reused layer-autocast initializer-class",
+    "seed-misses-keras initializer-reused layer-autocast initializer-class autocast-all-arguments",
     {uses.ApiCall: _judge_call, uses.LayerCall: _judge_layer, uses.Watched: _judge_class},
     watched=_NARROWED,
     calls=["set_seed", "Input", *_RANDOM_INITIALIZERS],

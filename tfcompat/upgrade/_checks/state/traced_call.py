@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import ast
+import functools
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
-from tfcompat.upgrade._checks.keras.surroundings import inside, is_self, named
+from tfcompat.upgrade._checks.keras.surroundings import api_class, around, inside, is_self, named
 from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import EITHER, behaviour_check, found
 from tfcompat.upgrade._checks.state.late_parts import reached_from
 from tfcompat.upgrade._edits.editor import SHIMS, Editor
 from tfcompat.upgrade._edits.splicing import Unsafe
 from tfcompat.upgrade._resolve import objects, uses
+from tfcompat.upgrade._resolve.places import last_name
 from tfcompat.upgrade._resolve.values import Function
 from tfcompat.upgrade._source import pattern
 
+_ID = "function-freezes-weights"
 _NEEDS_GRAPH = pattern(rb"get_concrete_function|saved_model\.save\(|\.(?:gradients|hessians)\(")
 
 
@@ -41,7 +44,48 @@ def _convert_only(editor: Editor, decorator: ast.expr) -> None:
     editor.replace(decorator, editor.name(SHIMS + "autograph"))
 
 
-def _judge(use: uses.Method) -> Iterator[Problem]:
+def _judge_helpers(use: uses.Method) -> Iterator[Problem]:
+    """A ``tf.function`` outside the class is given one of the layer's parts."""
+    layer = objects.extends(use.cls, usage.LAYER) if use.function.node.name == "call" else None
+    for call in inside(use.function.node) if layer else ():
+        helper = named(use.sight, call.func) if type(call) is ast.Call else None
+        if (
+            layer
+            and type(helper) is Function
+            and "function" in map(_decorator_name, helper.node.decorator_list)
+        ):
+            holds = functools.partial(_takes_layer, call, use.sight)
+            yield found(_ID, call.func, layer, age=EITHER, certain=False, holds=holds)
+
+
+def _decorator_name(decorator: ast.expr) -> str:
+    return last_name(getattr(decorator, "func", decorator))
+
+
+def _takes_layer(call: ast.Call, sight: uses.Sight) -> bool:
+    return any(api_class(sight, each) for each in call.args)
+
+
+def _judge_wrapping(use: uses.ApiCall) -> Iterator[Problem]:
+    """``tf.function(layer.method)`` takes the place of ``call``, or is kept for ``call`` to run."""
+    node, sight = use.call.node, use.sight
+    owner = (
+        getattr(node.args[0], "value", None)
+        if node.args and use.call.ref.canonical == "tf.function"
+        else None
+    )
+    layer = api_class(sight, owner) if isinstance(owner, ast.AST) else None
+    statement = around(sight.source).parents[node] if layer else None
+    if layer is None or type(statement) is not ast.Assign or type(statement.targets[0]) is not ast.Attribute:
+        return
+    name, cls = statement.targets[0].attr, use.function and use.function.owner
+    methods = reached_from(cls, "call") if cls else ()
+    if name == "call" or any(last_name(each) == name for method in methods for each in inside(method.node)):
+        yield found(_ID, node, layer, age=EITHER, certain=False)
+
+
+def _judge_method(use: uses.Method) -> Iterator[Problem]:
+    yield from _judge_helpers(use)
     method = use.function
     decorator = next((each for each in method.node.decorator_list if _is_function(each, use.sight)), None)
     layer = objects.extends(use.cls, usage.LAYER) if decorator else None
@@ -49,7 +93,7 @@ def _judge(use: uses.Method) -> Iterator[Problem]:
         return
     if _may_read_late_weights(method, has_build=bool(use.cls.method("build"))):
         yield found(
-            "function-freezes-weights",
+            _ID,
             decorator,
             layer,
             age=EITHER,
@@ -58,4 +102,4 @@ def _judge(use: uses.Method) -> Iterator[Problem]:
         )
 
 
-CHECK = behaviour_check("function-freezes-weights", {uses.Method: _judge})
+CHECK = behaviour_check(_ID, {uses.Method: _judge_method, uses.ApiCall: _judge_wrapping}, calls=["function"])

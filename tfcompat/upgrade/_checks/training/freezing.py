@@ -6,10 +6,11 @@ import ast
 import re
 from typing import Any, Iterator
 
+from tfcompat._rules import usage
 from tfcompat.upgrade._checks.keras.origins import callers, passed_for
 from tfcompat.upgrade._checks.keras.surroundings import Surroundings, api_class, around, is_self
 from tfcompat.upgrade._checks.problems import Problem
-from tfcompat.upgrade._checks.rules.changed_behaviour import EITHER, behaviour_check, found, move_to
+from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, EITHER, behaviour_check, found, move_to
 from tfcompat.upgrade._edits.editor import SHIMS, Editor
 from tfcompat.upgrade._edits.splicing import Unsafe, insert_before
 from tfcompat.upgrade._resolve import uses
@@ -127,6 +128,12 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
     if type(node) is ast.Attribute and node.attr == "trainable" and type(node.ctx) is ast.Store:
         if not is_self(node.value) and has(b".layers") and _is_thawed_in_vain(node, around(sight.source)):
             yield found("thaw-inside-frozen", node, api_class(sight, node.value) or sight.keras, age=EITHER)
+        if has(b"_regularizer=") and literal(around(sight.source).assigned(node) or node) is False:
+            problem = found(
+                "frozen-regularizer", node, api_class(sight, node.value) or sight.keras, age=COMMON
+            )
+            problem.cause = sight.source
+            yield problem
         if not is_self(node.value) and has(b"compile") and not has(b"keep_trainable("):
             code = around(sight.source)
             if any(_is_after_compile(place, model, code) for place, model in _changes(node, code)):
@@ -139,6 +146,25 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
                 )
 
 
+def _judge_layer(use: uses.ApiCall) -> Iterator[Problem]:
+    call = use.call
+    frozen = call.keywords.get("trainable")
+    if (
+        frozen
+        and call.value(frozen.value) is False
+        and call.ref.kind("class")
+        and call.ref.inherits(usage.LAYER)
+    ):
+        of_weights = (word for name, word in call.keywords.items() if name != "activity_regularizer")
+        if any(
+            (word.arg or "").endswith("_regularizer") and literal(word.value) is not None
+            for word in of_weights
+        ):
+            yield found("frozen-regularizer", frozen.value, call.ref, age=COMMON)
+
+
 CHECK = behaviour_check(
-    "freeze-after-compile thaw-inside-frozen", {uses.Watched: _judge}, watched=["trainable"]
+    "freeze-after-compile thaw-inside-frozen frozen-regularizer",
+    {uses.Watched: _judge, uses.ApiCall: _judge_layer},
+    watched=["trainable"],
 )

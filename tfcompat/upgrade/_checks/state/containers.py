@@ -1,0 +1,133 @@
+"""A layer fills a list or a dict in a way that Keras 3 does not follow, so parts are lost or not trained."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any, Iterator
+
+from tfcompat._rules import usage
+from tfcompat.upgrade._api.catalog import Ref
+from tfcompat.upgrade._checks.keras.surroundings import (
+    Surroundings,
+    api_class,
+    around,
+    class_made,
+    inside,
+    is_self,
+    start_of,
+)
+from tfcompat.upgrade._checks.problems import Problem
+from tfcompat.upgrade._checks.rules.changed_behaviour import EITHER, behaviour_check, found
+from tfcompat.upgrade._resolve import objects, uses
+from tfcompat.upgrade._resolve.places import last_name
+from tfcompat.upgrade._resolve.values import Class, Instance, Items, Value
+
+_ADD = ("append", "extend", "insert", "update", "setdefault")
+_OWN_LISTS = ("_layers", "_trainable_variables", "_non_trainable_variables")
+_FILLS_A_CONTAINER = rb"\] *=[^=]|\.(?:append|extend|insert|update|setdefault)\("
+
+
+def _is_list(node: Any) -> bool:
+    node = node.left if type(node) is ast.BinOp else node
+    return type(node) in (ast.List, ast.ListComp) or last_name(getattr(node, "func", None)) == "list"
+
+
+def _is_container(node: Any) -> bool:
+    is_dict = type(node) in (ast.Dict, ast.DictComp) or last_name(getattr(node, "func", None)) == "dict"
+    return is_dict or _is_list(node)
+
+
+def _added_to(container: ast.AST, code: Surroundings) -> Any:
+    """What the code puts into the container at this place, if it does."""
+    reader = code.parents[container]
+    if type(reader) is ast.Subscript and reader.value is container and type(reader.ctx) is ast.Store:
+        return code.assigned(reader)
+    call = code.call_of(reader) if last_name(reader) in _ADD else None
+    return call.args[-1] if call and call.args else None
+
+
+def _is_layer(node: Any, sight: uses.Sight) -> bool:
+    made = around(sight.source).latest(node) if type(node) is ast.Name else node
+    return bool(api_class(sight, node) or class_made(sight, made))
+
+
+def _judge_alias(read: ast.Name, layer: Ref, sight: uses.Sight) -> Iterator[Problem]:
+    """``read`` is a variable where it is stored in the layer, or is assigned along with an attribute."""
+    code = around(sight.source)
+    stores = [each for each in code.writes(read) if start_of(each) <= start_of(read)]
+    statement = code.parents[stores[-1]] if stores else None
+    if type(statement) is ast.Assign and _is_container(statement.value):
+        end = min((start_of(each) for each in code.writes(read)[len(stores) :]), default=None)
+        for each in code.reads(read):
+            if (
+                start_of(read) < start_of(each)
+                and not (end and end < start_of(each))
+                and _added_to(each, code)
+            ):
+                yield found("container-copied", each, layer, age=EITHER)
+                return
+
+
+def _untracked(attribute: ast.Attribute, code: Surroundings) -> Any:
+    """What is put into an attribute's container here, if Keras 3 would not see a layer that comes so."""
+    reader, made = code.parents[attribute], [code.assigned(each) for each in code.writes(attribute)]
+    if last_name(reader) == "setdefault":
+        return _added_to(attribute, code)
+    if type(reader) is not ast.Subscript or reader.value is not attribute:
+        return None
+    if type(reader.ctx) is ast.Store:
+        return code.assigned(reader) if made and all(map(_is_list, made)) else None
+    # It follows the inner containers only of a value that is assigned whole.
+    has_late_container = any(_is_container(_added_to(each, code)) for each in code.reads(attribute))
+    is_default = any(last_name(getattr(each, "func", None)) == "defaultdict" for each in made)
+    return _added_to(reader, code) if has_late_container or is_default else None
+
+
+def _judge_attribute(attribute: ast.Attribute, layer: Ref, sight: uses.Sight) -> Iterator[Problem]:
+    code = around(sight.source)
+    statement = code.parents[attribute]
+    if type(statement) is ast.Assign and type(attribute.ctx) is ast.Store:
+        for each in (*statement.targets, statement.value):
+            if type(each) is ast.Name:
+                yield from _judge_alias(each, layer, sight)
+    elif type(attribute.ctx) is ast.Load:
+        item = _untracked(attribute, code)
+        if item is not None:
+            yield found("untracked-item", item, layer, age=EITHER, holds=lambda: _is_layer(item, sight))
+
+
+def _judge_method(use: uses.Method) -> Iterator[Problem]:
+    method, source = use.function.node, use.sight.source
+    layer = objects.extends(use.cls, usage.LAYER) if method.name != "call" else None
+    if layer and source.matches(_FILLS_A_CONTAINER):
+        for node in inside(method):
+            if type(node) is ast.Attribute and is_self(node.value):
+                yield from _judge_attribute(node, layer, use.sight)
+
+
+def _holds_layer(value: Value) -> bool:
+    return any(
+        _holds_layer(thing.each) if type(thing) is Items else objects.layer_base(thing)
+        for _, thing in value or ()
+        if type(thing) in (Items, Ref, Instance)
+    )
+
+
+def _has_other_parts(cls: Class, name: str) -> bool:
+    attributes = (pair for each in cls.ancestry() for pair in each.attributes.items())
+    return name != "_layers" or any(other != name and _holds_layer(value) for other, value in attributes)
+
+
+def _judge_own_list(use: uses.OwnAssignment) -> Iterator[Problem]:
+    name = use.target.attr
+    layer = objects.extends(use.cls, usage.LAYER) if name in _OWN_LISTS else None
+    if layer:
+        yield found(
+            "own-list-replaced", use.target, layer, age=EITHER, holds=lambda: _has_other_parts(use.cls, name)
+        )
+
+
+CHECK = behaviour_check(
+    "container-copied untracked-item own-list-replaced",
+    {uses.Method: _judge_method, uses.OwnAssignment: _judge_own_list},
+)
