@@ -175,6 +175,8 @@ def optimizer(made, sparse=False):
         if sparse:
             gradient = tf.IndexedSlices(gradient[:2], tf.constant([step % 3, 0]), tf.constant([3, 2]))
         made.apply_gradients([(gradient, weight)])
+    if getattr(made, "use_ema", False):  # `fit` ends with this, and only then does the average show.
+        made.finalize_variable_values([weight])
     return {"change": (weight - numbers(3, 2)) * 1000}
 
 

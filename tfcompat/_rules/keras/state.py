@@ -45,6 +45,12 @@ RULES: list[Rule] = [
                 "call(self, x):\nreturn x * sign(self.w)") + "Own()(tf.ones(1))", [1.0], since="2.0")
         .changed_behaviour("`tf.custom_gradient` does not take a Keras weight for one of its inputs",
             "pass it through `tf.convert_to_tensor`"),
+    in_keras_3("models/functional").rule("operators-are-no-layers", "keras.Model.layers",
+            "x = tf.keras.Input((1,))\nmodel = tf.keras.Model(x, tf.keras.layers.ReLU(name='top')(x) + 1)\n"
+            "model.layers[-2].name == 'top'", True, since="1.15", silent=True,
+            fine=("layers[-2]", "get_layer('top')"))
+        .changed_behaviour("an operator such as `+` adds nothing to `layers`, so their positions may differ",
+            "find the layer by its name"),
     layer.rule("frozen-regularizer", LAYER + ".losses",
             "layer = tf.keras.layers.Dense(1, kernel_regularizer='l2', trainable=False)\n"
             "layer.build((1, 1))\nlen(layer.losses)", 1, since="2.4", silent=True,

@@ -26,7 +26,7 @@ def test_the_name_of_a_tensor():
         model = tf.keras.Model(x, tf.keras.layers.Dense(1)(x))
         names = [each.name.split("/")[0] for each in model.outputs]  # warning keras-tensor-name
         feed = {x.name: 1, model.inputs[0].name: 2}
-        print(model.outputs[0].name)
+        print(model.outputs[0].name, [each.name for each in model.inputs])
         """,
         from_="2.15",
     )

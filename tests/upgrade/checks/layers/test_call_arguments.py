@@ -67,6 +67,7 @@ def test_data_of_python_as_an_input():
         Count()("a")  # error plain-input
         tf.keras.layers.Embedding(3, 2)(1)  # error plain-input
         tf.keras.layers.StringLookup(vocabulary=words)(words), tf.keras.layers.Normalization()([1.0])
+        tf.keras.metrics.Mean()(1.0)
         Count()(tf.constant(words)), tf.keras.Model(first, last)([[1.0]]), Count()([first, last])
         """
     )

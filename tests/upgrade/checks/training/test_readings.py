@@ -4,6 +4,9 @@ RATES = """
 optimizer = tf.keras.optimizers.SGD(tf.keras.optimizers.schedules.CosineDecay(0.1, 9))
 print(optimizer.learning_rate.numpy())  # warning optimizer-rate-ahead
 print(settings.learning_rate)
+class Own(tf.keras.optimizers.SGD):
+    def rate(self):
+        return self.learning_rate
 """
 
 

@@ -7,7 +7,7 @@ import re
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
-from tfcompat.upgrade._checks.keras.origins import origins
+from tfcompat.upgrade._checks.keras.origins import container_of, origins
 from tfcompat.upgrade._checks.keras.surroundings import Surroundings, argument, around
 from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, EITHER, behaviour_check, found
@@ -16,7 +16,6 @@ from tfcompat.upgrade._resolve.places import last_name
 from tfcompat.upgrade._resolve.values import Symbolic
 
 _GIVEN_BY_KERAS_2 = r"input_\d+|\w+_input|tf\..*|tf_op_layer_.*|.*/.*|fc1000|probs|Logits"
-_NAMES_INPUT = rb"Input\(.*name="
 _MOST_PARTS = 50
 _TAKE_INPUTS = ("fit", "evaluate", "predict", "train_on_batch", "test_on_batch", "predict_on_batch")
 
@@ -74,13 +73,13 @@ def _judge(use: uses.ApiCall) -> Iterator[Problem]:
 
 
 def _judge_tensor_name(use: uses.DataAttribute) -> Iterator[Problem]:
-    """One that is only printed does no harm, and an input keeps the name that the code gave it."""
+    """One that is only printed does no harm, and an input mostly has a name from the code."""
     if use.node.attr == "name" and type(use.owner) is Symbolic:
         code = around(use.sight.source)
-        made, taker = code.definition(use.node.value), code.call_taking(use.node)
-        is_named = last_name(getattr(made, "func", None)) == "Input" and argument(made, "name")
-        is_input = "input" in use.sight.source.text(use.node.value) and use.sight.source.matches(_NAMES_INPUT)
-        if not (is_named or is_input or taker and last_name(taker.func) == "print"):
+        made = (container_of(each, code) or each for each in origins(use.node.value, code))
+        is_input = any("input" in last_name(getattr(each, "func", each)).lower() for each in made)
+        taker = code.call_taking(use.node)
+        if not (is_input or taker and last_name(taker.func) == "print"):
             yield found("keras-tensor-name", use.node, use.owner.made_by, age=COMMON)
 
 

@@ -121,13 +121,17 @@ def _is_plain_data(node: Any) -> bool:
 
 
 def _judge_input(use: uses.LayerCall) -> Iterator[Problem]:
-    """Functional models and the layers that preprocess take any data."""
+    """Metrics, functional models and the layers that preprocess take any data."""
     given, base = use.node.args[0], use.base
     is_own = isinstance(use.layer, Instance)
     may_be_functional = base.name == "Model" and not (is_own and use.layer.of.method("call"))  # type: ignore[union-attr]
     if may_be_functional or any(".preprocessing." in name for name in base.symbol.origins):
         return
-    if getattr(use.layer, "approximate", False) or data.inside(use.held.get(given)):
+    if (
+        base.inherits(data.METRIC)
+        or getattr(use.layer, "approximate", False)
+        or data.inside(use.held.get(given))
+    ):
         return
     made = around(use.sight.source).definition(given) if type(given) is ast.Name else given
     if _is_plain_data(made):

@@ -7,7 +7,7 @@ import re
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
-from tfcompat.upgrade._checks.keras.surroundings import api_class, around
+from tfcompat.upgrade._checks.keras.surroundings import api_class, around, is_self
 from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, EITHER, behaviour_check, found
 from tfcompat.upgrade._edits.editor import Editor
@@ -23,8 +23,9 @@ _OLD_NAME = r"Ada(?:m|mW|max|grad|delta|factor)|SGD|RMSprop|Nadam|Ftrl|Lion"
 
 
 def _judge_rate(node: ast.Attribute, sight: uses.Sight) -> Iterator[Problem]:
-    has_schedule = sight.source.matches(_HAS_SCHEDULE)
-    optimizer = api_class(sight, node.value, usage.OPTIMIZER) if has_schedule else None
+    # During its own step an optimizer has the same rate as before.
+    may_differ = sight.source.matches(_HAS_SCHEDULE) and not is_self(node.value)
+    optimizer = api_class(sight, node.value, usage.OPTIMIZER) if may_differ else None
     if optimizer:
         code = around(sight.source)
         # Other rules have the code that takes it for the schedule, or assigns to it.
