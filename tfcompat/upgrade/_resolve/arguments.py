@@ -48,7 +48,7 @@ class Call:
                 continue
             held = only(scope.get(word.value.id)) if type(word.value) is ast.Name else dict_keys(word.value)
             if type(held) is Keywords:
-                self.unpacked.update(dict.fromkeys(held.names, word))
+                self.unpacked.update(dict.fromkeys(sorted(held.names), word))
             if type(held) is not Keywords or not held.complete:
                 self.opaque = word
 

@@ -171,7 +171,7 @@ def item_of(container: Value, key: object) -> Value:
     if type(thing) is Keywords:
         if type(key) is str:
             return thing.values.get(key) if key in thing.names else thing.others
-        held = [thing.values.get(name) for name in thing.names]
+        held = [thing.values.get(name) for name in sorted(thing.names)]
         return any_of(held + [thing.others] * (not thing.complete))
     is_kept = may_be_symbolic(container) or (type(thing) is Data and thing.kind in (SHAPE, TENSOR))
     return container if is_kept else None

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import functools
+
 from tfcompat._binding import mismatches
+from tfcompat.upgrade._api.catalog import Ref
 from tfcompat.upgrade._api.releases import NO_RELEASE, ReleaseSet, union
 from tfcompat.upgrade._checks import problems as kinds
 from tfcompat.upgrade._checks.problems import Problem
@@ -13,17 +16,27 @@ TYPE_ERROR = frozenset({"TypeError"})
 ABOUT_POSITIONS = (kinds.TOO_MANY_ARGUMENTS, kinds.DUPLICATE_ARGUMENT)
 
 
-def judge(call: Call) -> list[Problem]:
+@functools.lru_cache(maxsize=4096)
+def _refusals(
+    ref: Ref, positionals: int, keywords: tuple[str, ...], unpacked: tuple[str, ...], open_ended: bool
+) -> dict[tuple[str, str | None, bool], ReleaseSet]:
+    """The releases, by the kind of refusal, its parameter, and whether it is certain."""
     found: dict[tuple[str, str | None, bool], ReleaseSet] = {}
-    keywords = [*call.keywords, *call.unpacked] if call.unpacked else list(call.keywords)
-    for shape in call.ref.shapes:
-        for kind, name in mismatches(shape, len(call.positionals), keywords, call.open_ended):
-            judged = keyword_rule(call.ref, name) if kind == kinds.UNKNOWN_KEYWORD and name else None
+    for shape in ref.shapes:
+        for kind, name in mismatches(shape, positionals, keywords + unpacked, open_ended):
+            judged = keyword_rule(ref, name) if kind == kinds.UNKNOWN_KEYWORD and name else None
             if judged and not shape.releases - judged.silent:
                 continue
-            certain = shape.signature.exact and name not in call.unpacked
+            certain = shape.signature.exact and name not in unpacked
             if certain or kind != kinds.MISSING_ARGUMENT:  # Such wrappers exist to supply arguments.
                 found[kind, name, certain] = found.get((kind, name, certain), NO_RELEASE) | shape.releases
+    return found
+
+
+def judge(call: Call) -> list[Problem]:
+    found = _refusals(
+        call.ref, len(call.positionals), tuple(call.keywords), tuple(call.unpacked), call.open_ended
+    )
     problems = []
     for (kind, name, certain), releases in found.items():
         what = {

@@ -133,7 +133,10 @@ def _judge_input(use: uses.LayerCall) -> Iterator[Problem]:
         or data.inside(use.held.get(given))
     ):
         return
-    made = around(use.sight.source).definition(given) if type(given) is ast.Name else given
+    may_be_plain = type(given) is ast.Name and use.sight.source.matches(
+        rb"(?<![\w.])%s *= *[-\d'\"[(]" % given.id.encode()
+    )
+    made = around(use.sight.source).definition(given) if may_be_plain else given
     if _is_plain_data(made):
         is_number = type(literal(made)) in (int, float)  # Keras 2 made a tensor of nothing else.
         rewrite = wrapping(given, "tensorflow.convert_to_tensor") if is_number else None

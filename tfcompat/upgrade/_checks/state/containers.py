@@ -21,10 +21,12 @@ from tfcompat.upgrade._checks.rules.changed_behaviour import EITHER, behaviour_c
 from tfcompat.upgrade._resolve import objects, uses
 from tfcompat.upgrade._resolve.places import last_name
 from tfcompat.upgrade._resolve.values import Class, Instance, Items, Value
+from tfcompat.upgrade._source import pattern
 
 _ADD = ("append", "extend", "insert", "update", "setdefault")
 _OWN_LISTS = ("_layers", "_trainable_variables", "_non_trainable_variables")
-_FILLS_A_CONTAINER = rb"\] *=[^=]|\.(?:append|extend|insert|update|setdefault)\("
+_ITEM_OF_ATTRIBUTE = pattern(r"self\.\w+(?:\[.*\](?: *=[^=]|\.\w+\()|\.setdefault\()")
+_SHARED_WITH_VARIABLE = pattern(r"(?m)self\.\w+ *= *(\w+) *(?:[=#;]|\r?$)|(\w+) *= *self\.\w+ *=")
 
 
 def _is_list(node: Any) -> bool:
@@ -96,10 +98,17 @@ def _judge_attribute(attribute: ast.Attribute, layer: Ref, sight: uses.Sight) ->
             yield found("untracked-item", item, layer, age=EITHER, holds=lambda: _is_layer(item, sight))
 
 
+def _may_fill_unseen(text: str) -> bool:
+    """The text spares most files a pass over their syntax."""
+    variables = {first or second for first, second in _SHARED_WITH_VARIABLE.findall(text)}
+    uses_of_items = (name + ending for name in variables for ending in ("[", *(f".{each}(" for each in _ADD)))
+    return bool(_ITEM_OF_ATTRIBUTE.search(text)) or any(each in text for each in uses_of_items)
+
+
 def _judge_method(use: uses.Method) -> Iterator[Problem]:
     method, source = use.function.node, use.sight.source
     layer = objects.extends(use.cls, usage.LAYER) if method.name != "call" else None
-    if layer and source.matches(_FILLS_A_CONTAINER):
+    if layer and _may_fill_unseen(source.text(method)):
         for node in inside(method):
             if type(node) is ast.Attribute and is_self(node.value):
                 yield from _judge_attribute(node, layer, use.sight)

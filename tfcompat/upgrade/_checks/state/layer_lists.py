@@ -27,13 +27,14 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
     is_listed = getattr(node, "attr", "") == "layers" and sight.source.has(b".layers[")
     model = api_class(sight, node.value, usage.MODEL) if is_listed else None
     if model and model.name == "Model":
-        reader = around(sight.source).parents[node]
+        code = around(sight.source)
+        reader, cause = code.parents[node], code.variable(node.value)
         # The input layer still comes first.
         if type(reader) is ast.Subscript and reader.value is node and literal(reader.slice) != 0:
             problem = found(
                 "operators-are-no-layers", reader, model, age=COMMON, holds=lambda: _has_operators(sight)
             )
-            problem.cause = around(sight.source).variable(node.value)
+            problem.cause = cause
             yield problem
 
 

@@ -46,7 +46,11 @@ def visit_assign(walk: Walk, node: ast.Assign) -> None:
     value = stored(walk, source, first.id if type(first) is ast.Name else getattr(first, "attr", ""))
     if type(source) is ast.Call and last_name(source.func) in GIVE_MODULES:
         value = modules_given(walk, source) or value
-    if type(first) is ast.Name and _stays_logs(walk, first.id, source):
+    if (
+        type(first) is ast.Name
+        and walk.flow.scope.names.get(first.id)
+        and _stays_logs(walk, first.id, source)
+    ):
         return
     for target in node.targets:
         assign(walk, target, value, source)
