@@ -22,3 +22,9 @@ def test_what_is_compiled_is_taken_for_a_model_in_the_whole_file():
         """,
         from_="2.15",
     )
+
+
+def test_the_methods_of_loss_scaling():
+    code = "def step(optimizer, loss):\n    return optimizer.get_scaled_loss(loss)"
+    assert_marked(code + "  # warning get-scaled-loss")
+    assert_marked(code, tf="2.15")

@@ -33,3 +33,19 @@ def test_an_embedding_gets_a_shape_only_where_it_starts_a_model_whose_weights_ar
     """
     assert_fixed(code.format(""), code.format(", input_shape=(size,)"), from_="2.15")
     assert_marked(code.format("").replace('load_weights("a.h5")', "predict(x)"), from_="2.15")
+
+
+def test_what_is_no_tensor_shape_is_taken_for_several():
+    assert_marked(
+        """
+        class Noise(tf.keras.layers.Layer):
+            def build(self, shape):
+                if not isinstance(shape, tf.TensorShape):  # warning shape-taken-for-list
+                    shape, _ = shape
+        class Careful(tf.keras.layers.Layer):
+            def build(self, shape):
+                if not isinstance(shape, tf.TensorShape):
+                    shape = tf.TensorShape(shape)
+        """,
+        from_="2.15",
+    )

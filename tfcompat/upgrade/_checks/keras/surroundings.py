@@ -36,7 +36,9 @@ class Surroundings:
         self._locals: set[tuple[ast.AST, str]] = set()
         self._occurrences: dict[Hashable, list[Any]] = collections.defaultdict(list)
         self._unsorted: dict[str, list[Any]] = collections.defaultdict(list)  # by name, until it is asked for
+        self._reads: dict[Hashable, list[ast.expr]] = {}
         self._writes: dict[Hashable, list[Any]] = {}
+        self._method_calls: dict[Hashable, list[ast.Call]] = {}
         self._scopes[tree] = tree
         pending: list[Any] = [tree]
         while pending:
@@ -92,7 +94,10 @@ class Surroundings:
         return self._occurrences[variable]
 
     def reads(self, node: ast.AST) -> list[ast.expr]:
-        return [each for each in self._spellings(node) if _is_read(each)]
+        variable = self.variable(node)
+        if variable not in self._reads:
+            self._reads[variable] = [each for each in self._spellings(node) if _is_read(each)]
+        return self._reads[variable]
 
     def writes(self, node: ast.AST) -> list[Any]:
         """A parameter counts as one."""
@@ -163,9 +168,12 @@ class Surroundings:
 
     def method_calls(self, receiver: Any, *names: str) -> list[ast.Call]:
         """The calls of these methods on the same variable, in the order of the file."""
-        attributes = (self.parents[each] for each in self.reads(receiver))
-        calls = (self.call_of(each) for each in attributes if getattr(each, "attr", None) in names)
-        return list(filter(None, calls))
+        key = self.variable(receiver), names
+        if key not in self._method_calls:
+            attributes = (self.parents[each] for each in self.reads(receiver))
+            calls = (self.call_of(each) for each in attributes if getattr(each, "attr", None) in names)
+            self._method_calls[key] = list(filter(None, calls))
+        return self._method_calls[key]
 
 
 def _children(node: ast.AST) -> list[ast.AST]:

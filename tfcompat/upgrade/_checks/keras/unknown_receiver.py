@@ -1,4 +1,4 @@
-"""A method's name suggests that an object of unknown type is a Keras model or layer.
+"""A method's name suggests that an object of unknown type is a Keras model, layer or optimizer.
 
 The problems are those that a known model or layer would have, with their ids, but are never sure.
 """
@@ -11,6 +11,7 @@ import re
 from typing import Iterator
 
 from tfcompat._rules import all_rules, usage
+from tfcompat._rules.platforms import KERAS_3
 from tfcompat.upgrade._api.catalog import Catalog
 from tfcompat.upgrade._api.releases import NO_RELEASE
 from tfcompat.upgrade._checks.calls.judging import judge_call
@@ -25,6 +26,8 @@ from tfcompat.upgrade._resolve.arguments import Call
 from tfcompat.upgrade._resolve.places import last_name
 
 _LAYER_SHAPES = ("input_shape", "output_shape")
+_LOSS_SCALE = "tensorflow.keras.mixed_precision.LossScaleOptimizer"
+_OF_LOSS_SCALE = ("get_scaled_loss", "get_unscaled_gradients")
 _RESET = "reset_states"
 _RECURRENT_NAME = r"layer|rnn|lstm|gru|^self$"
 
@@ -48,6 +51,11 @@ def _judge_attribute(use: uses.UnknownAttribute) -> Iterator[Problem]:
         member = use.catalog.attribute("tensorflow.keras.Sequential").kin().attr(node.attr)
         problem = missing(MISSING_NAME, node, member, member.absent)
         problem.what, problem.sure = f"if this is a Keras model, it has no `{node.attr}`", NO_RELEASE
+        yield problem
+    elif node.attr in _OF_LOSS_SCALE and use.catalog.is_tensorflow:
+        member = use.catalog.attribute(_LOSS_SCALE).kin().attr(node.attr)
+        problem = missing(MISSING_NAME, node, member, member.absent & use.catalog.mask(KERAS_3))
+        problem.what, problem.sure = f"if this is a Keras optimizer, it has no `{node.attr}`", NO_RELEASE
         yield problem
     elif node.attr in _LAYER_SHAPES and use.catalog.is_tensorflow and _is_named_as_layer(node.value):
         member = use.catalog.attribute(use.catalog.api.full_path(usage.LAYER)).kin().attr(node.attr)
@@ -83,5 +91,5 @@ def _judge_call(use: uses.UnknownCall) -> Iterator[Problem]:
 
 CHECK = Check(
     judges={uses.UnknownAttribute: _judge_attribute, uses.UnknownCall: _judge_call},
-    watched=lambda: [*_lost_model_methods(), *_LAYER_SHAPES, _RESET, usage.MAKES_WEIGHT],
+    watched=lambda: [*_lost_model_methods(), *_LAYER_SHAPES, *_OF_LOSS_SCALE, _RESET, usage.MAKES_WEIGHT],
 )

@@ -92,6 +92,11 @@ def _decorate(editor: Editor, function: ast.FunctionDef) -> None:
     editor.insert_before(function, "@" + editor.name(SHIMS + "eager"))
 
 
+def _takes_apart(node: Any, shape: str) -> bool:
+    is_unpacking = type(node) is ast.Assign and type(node.targets[0]) in (ast.Tuple, ast.List)
+    return (is_unpacking or type(node) is ast.Subscript) and last_name(node.value) == shape
+
+
 def _tests_for_tuple(call: Any, shape: str, sight: uses.Sight) -> bool:
     if (
         last_name(call.func) != "isinstance"
@@ -102,9 +107,11 @@ def _tests_for_tuple(call: Any, shape: str, sight: uses.Sight) -> bool:
     kinds = {last_name(each) for each in ast.walk(call.args[1])}
     whole = around(sight.source).parents[call]
     if "TensorShape" in kinds and "tuple" not in kinds:  # What is no shape is then taken for a list of them.
-        rest: Any = getattr(whole, "orelse", [])
+        is_negated = type(whole) is ast.UnaryOp
+        branch = around(sight.source).parents[whole] if is_negated else whole
+        rest: Any = getattr(branch, "body" if is_negated else "orelse", [])
         parts = (part for each in (rest if isinstance(rest, list) else [rest]) for part in ast.walk(each))
-        return any(type(part) is ast.Subscript and last_name(part.value) == shape for part in parts)
+        return any(_takes_apart(part, shape) for part in parts)
     reads_item = type(whole) is ast.BoolOp and ast.Subscript in map(type, ast.walk(whole))
     return {"tuple", "list"} <= kinds and "TensorShape" not in kinds and not reads_item
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 from typing import Any, Iterator
 
 from tfcompat.upgrade._checks.keras.surroundings import Surroundings, around
@@ -24,14 +25,18 @@ def _is_waited_for(value: Any, code: Surroundings, depth: int = 0) -> bool:
         if callee in _TAKE_OPS or last_name(parent) == "numpy":
             return True
         if type(parent) in (ast.List, ast.Tuple, ast.ListComp, ast.Starred):
-            wholes = [parent]
+            if _is_waited_for(parent, code, depth + 1):
+                return True
         elif taker and callee == "append":
-            wholes = code.reads(getattr(taker.func, "value", taker))
-        else:
-            continue
-        if any(_is_waited_for(each, code, depth + 1) for each in wholes):
-            return True
+            made = code.writes(getattr(taker.func, "value", taker))
+            if made and _is_list_waited_for(made[0], code, depth + 1):
+                return True
     return False
+
+
+@functools.lru_cache(maxsize=16)
+def _is_list_waited_for(variable: ast.AST, code: Surroundings, depth: int) -> bool:
+    return any(_is_waited_for(each, code, depth) for each in code.reads(variable))
 
 
 def _judge(use: uses.Watched) -> Iterator[Problem]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import collections
+import functools
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
@@ -53,49 +55,54 @@ def _is_layer(node: Any, sight: uses.Sight) -> bool:
     return bool(api_class(sight, node) or class_made(sight, made))
 
 
-def _judge_alias(read: ast.Name, layer: Ref, sight: uses.Sight) -> Iterator[Problem]:
-    """``read`` is a variable where it is stored in the layer, or is assigned along with an attribute."""
-    code = around(sight.source)
-    stores = [each for each in code.writes(read) if start_of(each) <= start_of(read)]
-    statement = code.parents[stores[-1]] if stores else None
-    if type(statement) is ast.Assign and _is_container(statement.value):
-        end = min((start_of(each) for each in code.writes(read)[len(stores) :]), default=None)
-        for each in code.reads(read):
-            if (
-                start_of(read) < start_of(each)
-                and not (end and end < start_of(each))
-                and _added_to(each, code)
-            ):
-                yield found("container-copied", each, layer, age=EITHER)
-                return
+def _late_fills(stored: list[ast.Name], code: Surroundings) -> Iterator[ast.expr]:
+    """Where a variable's container is filled after it was stored in the layer at one of these places."""
+    places, is_container, is_stored = set(stored), False, False
+    for each in sorted([*code.writes(stored[0]), *code.reads(stored[0])], key=start_of):
+        if type(getattr(each, "ctx", None)) is not ast.Load:
+            is_container, is_stored = _is_container(code.assigned(each)), each in places
+        elif each in places:
+            is_stored = True
+        elif is_container and is_stored and _added_to(each, code):
+            is_container = False  # One finding is enough for it.
+            yield each
 
 
-def _untracked(attribute: ast.Attribute, code: Surroundings) -> Any:
-    """What is put into an attribute's container here, if Keras 3 would not see a layer that comes so."""
-    reader, made = code.parents[attribute], [code.assigned(each) for each in code.writes(attribute)]
-    if last_name(reader) == "setdefault":
-        return _added_to(attribute, code)
-    if type(reader) is not ast.Subscript or reader.value is not attribute:
-        return None
-    if type(reader.ctx) is ast.Store:
-        return code.assigned(reader) if made and all(map(_is_list, made)) else None
+def _untracked(reads: list[ast.Attribute], code: Surroundings) -> Iterator[Any]:
+    """What these reads of one attribute put into its container, so that Keras 3 would not see a layer."""
+    made = [code.assigned(each) for each in code.writes(reads[0])]
+    is_list = bool(made) and all(map(_is_list, made))
     # It follows the inner containers only of a value that is assigned whole.
-    has_late_container = any(_is_container(_added_to(each, code)) for each in code.reads(attribute))
-    is_default = any(last_name(getattr(each, "func", None)) == "defaultdict" for each in made)
-    return _added_to(reader, code) if has_late_container or is_default else None
+    has_late_container = any(_is_container(_added_to(each, code)) for each in code.reads(reads[0])) or any(
+        last_name(getattr(each, "func", None)) == "defaultdict" for each in made
+    )
+    for read in reads:
+        reader = code.parents[read]
+        is_item = type(reader) is ast.Subscript and reader.value is read
+        if last_name(reader) == "setdefault" or is_item and is_list and type(reader.ctx) is ast.Store:
+            yield _added_to(read, code)
+        elif is_item and has_late_container:
+            yield _added_to(reader, code)
 
 
-def _judge_attribute(attribute: ast.Attribute, layer: Ref, sight: uses.Sight) -> Iterator[Problem]:
+def _judge_containers(method: ast.AST, layer: Ref, sight: uses.Sight) -> Iterator[Problem]:
     code = around(sight.source)
-    statement = code.parents[attribute]
-    if type(statement) is ast.Assign and type(attribute.ctx) is ast.Store:
-        for each in (*statement.targets, statement.value):
-            if type(each) is ast.Name:
-                yield from _judge_alias(each, layer, sight)
-    elif type(attribute.ctx) is ast.Load:
-        item = _untracked(attribute, code)
-        if item is not None:
-            yield found("untracked-item", item, layer, age=EITHER, holds=lambda: _is_layer(item, sight))
+    stored, reads = collections.defaultdict(list), collections.defaultdict(list)
+    for node in inside(method):
+        if type(node) is ast.Attribute and is_self(node.value):
+            statement = code.parents[node]
+            if type(node.ctx) is ast.Load:
+                reads[node.attr].append(node)
+            elif type(statement) is ast.Assign:
+                for each in (*statement.targets, statement.value):
+                    if type(each) is ast.Name:
+                        stored[each.id].append(each)
+    for places in stored.values():
+        yield from (found("container-copied", each, layer, age=EITHER) for each in _late_fills(places, code))
+    for item in (item for each in reads.values() for item in _untracked(each, code) if item):
+        yield found(
+            "untracked-item", item, layer, age=EITHER, holds=functools.partial(_is_layer, item, sight)
+        )
 
 
 def _may_fill_unseen(text: str) -> bool:
@@ -109,9 +116,7 @@ def _judge_method(use: uses.Method) -> Iterator[Problem]:
     method, source = use.function.node, use.sight.source
     layer = objects.extends(use.cls, usage.LAYER) if method.name != "call" else None
     if layer and _may_fill_unseen(source.text(method)):
-        for node in inside(method):
-            if type(node) is ast.Attribute and is_self(node.value):
-                yield from _judge_attribute(node, layer, use.sight)
+        yield from _judge_containers(method, layer, use.sight)
 
 
 def _holds_layer(value: Value) -> bool:

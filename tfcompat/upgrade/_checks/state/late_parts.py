@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
@@ -71,7 +72,8 @@ def _judge_later_uses(built: Any, layer: object, sight: uses.Sight) -> Iterator[
                 yield found("state-after-build", attribute, base, certain=False)
 
 
-def reached_from(cls: Class, *names: str) -> set[Function]:
+@functools.lru_cache(maxsize=4)
+def reached_from(cls: Class, *names: str) -> frozenset[Function]:
     """These methods, and those of this file that they call on ``self``."""
     reached: set[Function] = set()
     pending = list(names)
@@ -81,7 +83,7 @@ def reached_from(cls: Class, *names: str) -> set[Function]:
             reached.add(method)
             callees = (getattr(each, "func", None) for each in inside(method.node))
             pending += (each.attr for each in callees if type(each) is ast.Attribute and is_self(each.value))
-    return reached
+    return frozenset(reached)
 
 
 def _runs_only_in_call(method: Function | None) -> bool:

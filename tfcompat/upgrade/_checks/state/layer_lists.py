@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 from typing import Any, Iterator
 
 from tfcompat._rules import usage
@@ -11,13 +12,15 @@ from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import COMMON, behaviour_check, found
 from tfcompat.upgrade._resolve import data, uses
 from tfcompat.upgrade._resolve.arguments import literal
+from tfcompat.upgrade._resolve.facts import Facts
 
 
-def _has_operators(sight: uses.Sight) -> bool:
+@functools.lru_cache(maxsize=1)
+def _has_operators(facts: Facts) -> bool:
     """Whether the file applies an operator to a tensor of a functional model."""
     operations = (ast.BinOp, ast.UnaryOp)
     return any(
-        type(node) in operations and data.may_be_symbolic(value) for node, value in sight.facts.values.items()
+        type(node) in operations and data.may_be_symbolic(value) for node, value in facts.values.items()
     )
 
 
@@ -32,7 +35,11 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
         # The input layer still comes first.
         if type(reader) is ast.Subscript and reader.value is node and literal(reader.slice) != 0:
             problem = found(
-                "operators-are-no-layers", reader, model, age=COMMON, holds=lambda: _has_operators(sight)
+                "operators-are-no-layers",
+                reader,
+                model,
+                age=COMMON,
+                holds=lambda: _has_operators(sight.facts),
             )
             problem.cause = cause
             yield problem
