@@ -81,7 +81,7 @@ def test_lookups_take_any_root():
         "tf.keras.Model"
     }
     assert rule_by_id("keep-dims") in rules_for("tensorflow.math.reduce_max")
-    assert rules_for("tf.compat.v1.reduce_max") == rules_for("tensorflow_hub.reduce_max") == ()
+    assert rules_for("tf.compat.v1.squeeze") == rules_for("tensorflow_hub.reduce_max") == ()
 
 
 def test_subclasses_inherit_only_marked_rules_and_can_be_exempt():

@@ -28,6 +28,16 @@ RULES: list[Rule] = [
     maths.rule("reduction-indices", REDUCTIONS, "tf.reduce_sum([[1, 2], [3, 4]], reduction_indices=0)",
             [4, 6])
         .renamed_keyword("reduction_indices", "axis"),
+    Changes(tensorflow_source("python/ops/math_ops", "2.22.0"), since("2.22")).rule("keepdims-integer",
+            "{,compat.v1.}{,math.}reduce_{sum,mean,max,min,prod,all,any,logsumexp} math.count_nonzero "
+            "math.reduce_{std,variance,euclidean_norm} keras.backend.{sum,mean,max,min,prod,all,any,std,var}",
+            "tf.reduce_sum([1, 2], keepdims=1)", [3], since="2.4", parameters=("input", "axis", "keepdims"),
+            only_if=is_a("keepdims", int))
+        .rejected_call("`keepdims` must be a bool", convert=Converter(bool, "bool({})")),
+    Changes(tensorflow_source("python/ops/math_ops", "2.21.0"), since("2.21")).rule("argmax-axis-type",
+            "{,math.}argmax", "tf.argmax([1, 5], np.int64(0))", 1, fine=("np.int64", "int"))
+        .changed_behaviour("the `axis` of `tf.argmax` may not be a 64-bit integer", "pass it through `int`",
+            shows_in_source=False),
     maths.rule("count-nonzero-input", "math.count_nonzero", "tf.math.count_nonzero(input_tensor=[0, 1, 2])",
             2)
         .renamed_keyword("input_tensor", "input", new_works=since("1.14")),

@@ -36,5 +36,9 @@ def test_attributes_that_a_method_no_longer_sets():
         class Own(tf.keras.layers.DepthwiseConv2D):
             def call(self, x):
                 return self.depthwise_kernel  # warning keras-lost-attribute
+        class Saver(tf.keras.callbacks.ModelCheckpoint):
+            def on_epoch_end(self, epoch, logs=None):
+                self.epochs_since_last_save += 1  # warning keras-lost-attribute
+                self.period = 1
         """
     )

@@ -35,3 +35,15 @@ def test_steps_that_may_be_none_are_not_rounded():
 def test_steps_in_a_dict_of_options():
     code = "options = dict(steps={})\ntf.keras.Sequential().predict(x, **options)\n"
     assert "math.ceil(n / 2)" in fix_source(whole(code.format("n / 2")), from_="2.15").source
+
+
+def test_other_layers_that_refuse_such_counts():
+    assert_marked(
+        """
+        import numpy as np, tensorflow as tf
+        tf.keras.layers.GRU(np.prod(shape))  # error float-units
+        tf.keras.layers.SeparableConv2D(size / 2, 3)  # error float-units
+        tf.keras.layers.LSTM(np.prod(shape))
+        """,
+        from_="2.15",
+    )

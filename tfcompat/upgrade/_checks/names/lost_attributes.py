@@ -10,6 +10,7 @@ from tfcompat._rules.keras.lost_attributes import Owners, owners_by_name
 from tfcompat._rules.platforms import KERAS_3
 from tfcompat.upgrade._api.catalog import Ref
 from tfcompat.upgrade._checks.keras.attributes import is_the_users, rules_by_member
+from tfcompat.upgrade._checks.keras.surroundings import around
 from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import behaviour_check, found
 from tfcompat.upgrade._resolve import objects, uses
@@ -27,11 +28,9 @@ def _owners() -> dict[str, Owners]:
 def _keras_class(thing: object, name: str) -> Ref | None:
     if type(thing) is Instance:
         return objects.extends(thing.of, name)
-    return (
-        thing
-        if type(thing) is Ref and (thing.of_class or thing.kind("class")) and thing.inherits(name)
-        else None
-    )
+    if type(thing) is Ref and (thing.of_class or thing.kind("class")) and thing.inherits(name):
+        return thing
+    return None
 
 
 def _has_other_finding(owner: Ref, name: str) -> bool:
@@ -39,10 +38,14 @@ def _has_other_finding(owner: Ref, name: str) -> bool:
     return bool(member.absent & owner.mask(KERAS_3))
 
 
+def _is_read(node: ast.Attribute, sight: uses.Sight) -> bool:
+    return type(node.ctx) is ast.Load or type(around(sight.source).parents[node]) is ast.AugAssign
+
+
 def _judge(use: uses.Watched) -> Iterator[Problem]:
     node: Any = use.node
     sight = use.sight
-    if type(node) is not ast.Attribute or type(node.ctx) is not ast.Load:
+    if type(node) is not ast.Attribute:
         return
     held = sight.value(node.value)
     if node.attr == _INTERNAL:
@@ -53,7 +56,7 @@ def _judge(use: uses.Watched) -> Iterator[Problem]:
     things = (thing for _, thing in held or () if not any(_keras_class(thing, name) for name in kept))
     classes = (_keras_class(thing, name) for thing in things for name in lost)
     owner = next(filter(None, classes), None)
-    if owner and not _has_other_finding(owner, node.attr):
+    if owner and _is_read(node, sight) and not _has_other_finding(owner, node.attr):
         problem = found(
             "keras-private-attribute" if node.attr.startswith("_") else "keras-lost-attribute",
             node,

@@ -69,12 +69,9 @@ def _takes_layer(call: ast.Call, sight: uses.Sight) -> bool:
 def _judge_wrapping(use: uses.ApiCall) -> Iterator[Problem]:
     """``tf.function(layer.method)`` takes the place of ``call``, or is kept for ``call`` to run."""
     node, sight = use.call.node, use.sight
-    owner = (
-        getattr(node.args[0], "value", None)
-        if node.args and use.call.ref.canonical == "tf.function"
-        else None
-    )
-    layer = api_class(sight, owner) if isinstance(owner, ast.AST) else None
+    if use.call.ref.canonical != "tf.function" or not node.args or type(node.args[0]) is not ast.Attribute:
+        return
+    layer = api_class(sight, node.args[0].value)
     statement = around(sight.source).parents[node] if layer else None
     if layer is None or type(statement) is not ast.Assign or type(statement.targets[0]) is not ast.Attribute:
         return
@@ -84,22 +81,21 @@ def _judge_wrapping(use: uses.ApiCall) -> Iterator[Problem]:
         yield found(_ID, node, layer, age=EITHER, certain=False)
 
 
-def _judge_method(use: uses.Method) -> Iterator[Problem]:
-    yield from _judge_helpers(use)
+def _judge_decorator(use: uses.Method) -> Iterator[Problem]:
     method = use.function
     decorator = next((each for each in method.node.decorator_list if _is_function(each, use.sight)), None)
     layer = objects.extends(use.cls, usage.LAYER) if decorator else None
     if decorator is None or layer is None or method not in reached_from(use.cls, "call"):
         return
     if _may_read_late_weights(method, has_build=bool(use.cls.method("build"))):
-        yield found(
-            _ID,
-            decorator,
-            layer,
-            age=EITHER,
-            certain=False,
-            rewrite=lambda editor: _convert_only(editor, decorator),
-        )
+        # Other code may call a helper, and rely on it to make tensors of arrays.
+        is_call = method.node.name == "call" and len(method.node.decorator_list) == 1
+        rewrite = functools.partial(_convert_only, decorator=decorator) if is_call else None
+        yield found(_ID, decorator, layer, age=EITHER, certain=False, rewrite=rewrite)
 
 
-CHECK = behaviour_check(_ID, {uses.Method: _judge_method, uses.ApiCall: _judge_wrapping}, calls=["function"])
+CHECK = behaviour_check(
+    _ID,
+    {uses.Method: lambda use: (*_judge_decorator(use), *_judge_helpers(use)), uses.ApiCall: _judge_wrapping},
+    calls=["function"],
+)

@@ -20,7 +20,11 @@ _SIZES = {
     "Dense": "units",
     "Embedding": "input_dim",
     **{f"Conv{rank}D{suffix}": "filters" for rank in "123" for suffix in ("", "Transpose")},
+    **dict.fromkeys(["SeparableConv1D", "SeparableConv2D"], "filters"),
+    **dict.fromkeys(["GRU", "SimpleRNN"], "units"),
+    "UpSampling1D": "size",
 }
+_REFUSE_NUMPY = ("Dense", "Embedding", "GRU", "SimpleRNN", "UpSampling1D")
 _ROUNDINGS = ("ceil", "floor", "rint", "trunc", "round", "around")
 _KEEP_NUMPY_TYPE = ("prod", "product", "sum", "max", "amax", "min", "amin", "choice", "int32", "int64")
 _DEEPEST = 3
@@ -106,7 +110,7 @@ def _judge(use: uses.ApiCall) -> Iterator[Problem]:
             continue
         code = around(sight.source)
         values = origins(given, code)
-        of_numpy = [ref.name in ("Dense", "Embedding") and _is_numpy_number(each, code) for each in values]
+        of_numpy = [ref.name in _REFUSE_NUMPY and _is_numpy_number(each, code) for each in values]
         if any(of_numpy) or _is_float(given, sight, any):
             is_whole = is_layer or all(_is_whole_float(each, sight) for each in values)
             is_given = is_layer or all(_is_number(each, sight) for each in values)  # Steps may be None.
