@@ -8,7 +8,14 @@ from tests.support import python_in, run_code
 from tfcompat._rules import all_rules, rule_by_id
 from tools.sweep import __main__ as sweep
 
-SOURCES = {"v1.15.5": "tf115", "v2.15.0": "tf215", "v2.15.1": "tf215", "v3.11.2": "tf219", "v3.15.1": "tf222"}
+SOURCES = {
+    "v1.15.5": "tf115",
+    "v2.15.0": "tf215",
+    "v2.15.1": "tf215",
+    "v2.22.0": "tf222",
+    "v3.11.2": "tf219",
+    "v3.15.1": "tf222",
+}
 
 
 def test_it_finds_a_change_and_knows_it_only_by_its_rule(tmp_path, monkeypatch):

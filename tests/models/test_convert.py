@@ -93,6 +93,7 @@ def test_applications(tmp_path):
         f"""
         import numpy as np, tensorflow as tf
         x = np.random.RandomState(0).uniform(0, 255, (8, 32, 32, 3)).astype("float32")
+        tf.keras.utils.set_random_seed(0)
         for name in {names}:
             model = getattr(tf.keras.applications, name)(weights=None, input_shape=(32, 32, 3), classes=9)
             for layer in model.layers:

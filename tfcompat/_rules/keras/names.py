@@ -190,8 +190,8 @@ RULES: list[Rule] = [
             fine=("_activity", "activity"))
         .changed_behaviour("Keras's classes lack this private attribute",
             "use a public one, or keep the value in an attribute of your own"),
-    base_layer.in_keras_2("layers/convolutional/base_depthwise_conv").rule("keras-lost-attribute",
-            "keras.layers.Layer",
+    base_layer.in_keras_2("layers/convolutional/depthwise_conv2d").rule("keras-lost-attribute",
+            "keras.layers.{Layer,DepthwiseConv2D}",
             "layer = tf.keras.layers.DepthwiseConv2D(1)\nlayer.build((1, 1, 1, 2))\n"
             "len(layer.depthwise_kernel.shape)", 4, fine=("depthwise_kernel", "weights[0]"))
         .changed_behaviour("Keras's classes no longer set this attribute",

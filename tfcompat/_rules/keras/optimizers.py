@@ -89,8 +89,9 @@ RULES: list[Rule] = [
             "which shortens steps for small gradients"),
     in_keras_3.rule("optimizer-average-start", f"{CLASSIC} {NEWER}",
             step("SGD(1.0, use_ema=True, ema_momentum=0.5, ema_overwrite_frequency=2)"), -1.25, since="2.11",
-            silent=True, only_if=equals("use_ema", True), fine=("True", "False"))
-        .changed_meaning("the moving average starts from the weights after the first step, not before it"),
+            silent=True, fine=("True", "False"))
+        .changed_behaviour("an optimizer's moving average leaves out the weights before the first step",
+            "expect other weights after a short training"),
     in_2_11.in_keras_2("optimizers/nadam").rule("nadam-momentum-schedule", "{keras.,}optimizers.Nadam",
             step("Nadam(0.25)"), -0.46003,
             since="1.14", silent=True, fine=("Nadam", "Adam"))

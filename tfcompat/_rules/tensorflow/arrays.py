@@ -34,7 +34,7 @@ RULES: list[Rule] = [
             "tf.reduce_sum([1, 2], keepdims=1)", [3], since="2.4", parameters=("input", "axis", "keepdims"),
             only_if=is_a("keepdims", int))
         .rejected_call("`keepdims` must be a bool", convert=Converter(bool, "bool({})")),
-    Changes(tensorflow_source("python/ops/math_ops", "2.21.0"), since("2.21")).rule("argmax-axis-type",
+    Changes(tensorflow_source("python/ops/math_ops", "2.22.0"), since("2.21")).rule("argmax-axis-type",
             "{,math.}argmax", "tf.argmax([1, 5], np.int64(0))", 1, fine=("np.int64", "int"))
         .changed_behaviour("the `axis` of `tf.argmax` may not be a 64-bit integer", "pass it through `int`",
             shows_in_source=False),

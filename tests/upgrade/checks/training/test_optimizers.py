@@ -93,3 +93,9 @@ def test_the_base_class_needs_the_rate():
                 super().__init__(**kwargs)
         """
     )
+
+
+def test_a_moving_average_matters_only_in_old_code():
+    code = "tf.keras.optimizers.AdamW(use_ema=True)"
+    assert_marked(code + "  # warning optimizer-average-start", from_="2.15")
+    assert_marked(code, from_="2.19")

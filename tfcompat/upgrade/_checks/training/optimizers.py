@@ -47,8 +47,12 @@ def _judge_base_call(use: uses.ApiCall) -> Iterator[Problem]:
 
 def _judge_call(use: uses.ApiCall) -> Iterator[Problem]:
     ref, node = use.call.ref, use.call.node
+    averages = argument(node, "use_ema")
+    if averages and use.call.value(averages) is True:
+        yield found("optimizer-average-start", averages, ref, age=COMMON)
     if ref.name == "Optimizer":
         yield from _judge_base_call(use) if ref.inherits(usage.OPTIMIZER) else ()
+    if ref.name not in _OPTIMIZERS:
         return
     if ".legacy." not in ref.path and not use.call.forwards and is_shared(node, around(use.sight.source)):
         yield found("shared-optimizer", node, ref, age=EITHER, certain=False)
@@ -106,7 +110,7 @@ def _judge_method(use: uses.Method) -> Iterator[Problem]:
 
 CHECK = behaviour_check(
     "shared-optimizer optimizer-subclass apply-gradients-clips learning-rate-variable update-step-rate "
-    "schedule-step-integer optimizer-base-rate",
+    "schedule-step-integer optimizer-base-rate optimizer-average-start",
     {uses.ApiCall: _judge_call, uses.Method: _judge_method},
-    calls=[*_OPTIMIZERS, "Optimizer"],
+    calls=[*_OPTIMIZERS, "AdamW", "Adafactor", "Lion", "Optimizer"],
 )
