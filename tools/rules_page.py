@@ -67,8 +67,9 @@ release. `tfcompat why ID` shows a rule's example, and what it gave after the ch
 - A rule on behaviour is found by a pattern in the source, so it misses what happens in data or in code that
   `check` cannot follow. Changes that show only in the data, such as the shape of labels, have no finding.
   `tfcompat why` still explains their errors.
-- No finding covers the order of a model's `layers`, or side
-  effects of a `call` that Keras 3 runs once more to build a layer.
+- No finding covers the order of a model's `layers`, or a sublayer that stays listed after it is replaced or
+  deleted.
+- Keras 3 runs `call` once more to build a layer. Only the side effects on the layer itself have a finding.
 - Some patterns are also common in code for Keras 3, such as `base(x, training=False)` or an `Embedding`
   layer. They are reported only when `--from`, or the rest of the code, shows that the code is older.
 - Random numbers differ between releases even with a seed, above all in Keras's initializers and dropout.

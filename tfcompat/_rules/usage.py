@@ -10,6 +10,7 @@ MODEL = "tf.keras.Model"
 SEQUENTIAL = "tf.keras.Sequential"
 LAYER = "tf.keras.layers.Layer"
 OPTIMIZER = "tf.keras.optimizers.Optimizer"
+LOSS = "tf.keras.losses.Loss"
 RNN = "tf.keras.layers.RNN"
 RECURRENT = (RNN, "tf.keras.layers.Bidirectional")
 WEIGHT = "tf.keras.Variable"

@@ -28,11 +28,7 @@ def _needs_graph(ref: Ref) -> bool:
 
 def _runs_eager_tensors(use: uses.ApiCall) -> bool:
     """Whether it makes a session that is run, but never entered, which would turn graph mode on."""
-    if (
-        use.call.ref.name != "Session"
-        or use.sight.source.has(b"Graph")
-        or use.sight.source.has(b"as_default")
-    ):
+    if use.call.ref.name != "Session" or use.sight.source.has(b"Graph", b"as_default"):
         return False
     code = around(use.sight.source)
     session = code.target(use.call.node)

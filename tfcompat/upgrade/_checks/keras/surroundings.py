@@ -177,7 +177,7 @@ class Surroundings:
 
 
 def _children(node: ast.AST) -> list[ast.AST]:
-    """As ``ast.iter_child_nodes`` without the contexts, in a third of the time."""
+    """As ``ast.iter_child_nodes`` without the contexts, and with short cuts for the commonest nodes."""
     if type(node) is ast.Attribute or type(node) is ast.keyword:
         return [node.value]
     if type(node) is ast.Call:

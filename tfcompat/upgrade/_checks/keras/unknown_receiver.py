@@ -12,8 +12,8 @@ from typing import Iterator
 
 from tfcompat._rules import all_rules, usage
 from tfcompat._rules.platforms import KERAS_3
-from tfcompat.upgrade._api.catalog import Catalog
-from tfcompat.upgrade._api.releases import NO_RELEASE
+from tfcompat.upgrade._api.catalog import Catalog, Ref
+from tfcompat.upgrade._api.releases import NO_RELEASE, ReleaseSet
 from tfcompat.upgrade._checks.calls.judging import judge_call
 from tfcompat.upgrade._checks.check import Check
 from tfcompat.upgrade._checks.problems import (
@@ -45,22 +45,23 @@ def _is_named_as_layer(node: ast.expr) -> bool:
     return last_name(node).lower().endswith(("layer", "layers"))
 
 
+def _lacking(node: ast.Attribute, member: Ref, kind: str, absent: ReleaseSet) -> Problem:
+    problem = missing(MISSING_NAME, node, member, absent)
+    problem.what, problem.sure = f"if this is a Keras {kind}, it has no `{node.attr}`", NO_RELEASE
+    return problem
+
+
 def _judge_attribute(use: uses.UnknownAttribute) -> Iterator[Problem]:
     node = use.nodes[0]
     if node.attr in _lost_model_methods() and use.catalog.is_tensorflow:
         member = use.catalog.attribute("tensorflow.keras.Sequential").kin().attr(node.attr)
-        problem = missing(MISSING_NAME, node, member, member.absent)
-        problem.what, problem.sure = f"if this is a Keras model, it has no `{node.attr}`", NO_RELEASE
-        yield problem
+        yield _lacking(node, member, "model", member.absent)
     elif node.attr in _OF_LOSS_SCALE and use.catalog.is_tensorflow:
         member = use.catalog.attribute(_LOSS_SCALE).kin().attr(node.attr)
-        problem = missing(MISSING_NAME, node, member, member.absent & use.catalog.mask(KERAS_3))
-        problem.what, problem.sure = f"if this is a Keras optimizer, it has no `{node.attr}`", NO_RELEASE
-        yield problem
+        yield _lacking(node, member, "optimizer", member.absent & use.catalog.mask(KERAS_3))
     elif node.attr in _LAYER_SHAPES and use.catalog.is_tensorflow and _is_named_as_layer(node.value):
         member = use.catalog.attribute(use.catalog.api.full_path(usage.LAYER)).kin().attr(node.attr)
-        problem = missing(MISSING_NAME, node, member, member.absent)
-        problem.what, problem.sure = f"if this is a Keras layer, it has no `{node.attr}`", NO_RELEASE
+        problem = _lacking(node, member, "layer", member.absent)
         problem.old = member.catalog.all - member.absent
         yield problem
 
@@ -69,8 +70,7 @@ def _judge_reset(method: ast.Attribute, catalog: Catalog) -> Iterator[Problem]:
     """Of the three kinds of object that had this method, only a recurrent layer still has."""
     if not re.search(_RECURRENT_NAME, last_name(method.value).lower()):
         member = catalog.attribute(catalog.api.full_path(data.METRIC)).kin().attr(_RESET)
-        problem = missing(MISSING_NAME, method, member, member.absent)
-        problem.what, problem.sure = f"if this is a Keras metric or model, it has no `{_RESET}`", NO_RELEASE
+        problem = _lacking(method, member, "metric or model", member.absent)
         problem.old, problem.only_in_old_code = catalog.all - member.absent, True
         yield problem
 

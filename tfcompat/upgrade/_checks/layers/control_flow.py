@@ -27,8 +27,7 @@ from tfcompat.upgrade._resolve.arguments import literal
 from tfcompat.upgrade._resolve.places import last_name
 from tfcompat.upgrade._resolve.values import Data, Function, only
 
-_LOSS = "tf.keras.losses.Loss"
-_CONVERTED = {"call": (usage.LAYER, _LOSS), "update_state": (data.METRIC,)}
+_CONVERTED = {"call": (usage.LAYER, usage.LOSS), "update_state": (data.METRIC,)}
 _TESTS = (ast.Call, ast.Compare)
 _GIVE_LISTS = ("split", "unstack", "flatten", "get_static_value")
 _DEEPEST = 3
@@ -107,7 +106,7 @@ def _branches_on_tensor(function: Any, sight: uses.Sight, inputs: Collection[ast
 
 
 def _inputs(method: Any, base: Ref) -> list[ast.arg]:
-    is_given_labels = method.name == "update_state" or base.inherits(_LOSS)
+    is_given_labels = method.name == "update_state" or base.inherits(usage.LOSS)
     return method.args.args[1 : 3 if is_given_labels else 2]
 
 

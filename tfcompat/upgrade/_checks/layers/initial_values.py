@@ -64,7 +64,8 @@ def _judge_layer(use: uses.LayerCall) -> Iterator[Problem]:
             yield found("layer-autocast", use.node, use.base, age=age)
         others = [*use.node.args[1:], *(word.value for word in use.node.keywords)]
         for other in others if not _mentions_double([made]) else ():
-            if type(code.latest(other)) is ast.Call and _mentions_double([code.latest(other)]):
+            value = code.latest(other)
+            if type(value) is ast.Call and _mentions_double([value]):
                 yield found("autocast-all-arguments", other, use.base, age=COMMON)
 
 

@@ -6,6 +6,7 @@ import ast
 import functools
 from typing import Any, Iterator
 
+from tfcompat._rules import usage
 from tfcompat.upgrade._api.catalog import Ref
 from tfcompat.upgrade._checks.keras.origins import functions_in
 from tfcompat.upgrade._checks.keras.surroundings import (
@@ -32,7 +33,6 @@ from tfcompat.upgrade._resolve.arguments import literal
 from tfcompat.upgrade._resolve.places import last_name
 from tfcompat.upgrade._resolve.values import only
 
-_LOSS = "tf.keras.losses.Loss"
 _LONGEST_CHAIN = 4
 _SHAPING = ("reshape", "flatten", "squeeze", "expand_dims", "one_hot")
 _NEED_NO_SHAPE = ("sparse_", "arg", "categorical_", "softmax_", "update_state")
@@ -152,7 +152,7 @@ def _integer_labels(function: Any, labels: ast.arg, package: Ref, sight: uses.Si
 def _judge_method(use: uses.Method) -> Iterator[Problem]:
     method = use.function
     node: Any = method.node
-    kind = data.METRIC if node.name == "update_state" else _LOSS
+    kind = data.METRIC if node.name == "update_state" else usage.LOSS
     base = objects.extends(use.cls, kind) if node.name in ("call", "update_state", "__init__") else None
     if base is None or not parameters(method):
         return
@@ -163,11 +163,11 @@ def _judge_method(use: uses.Method) -> Iterator[Problem]:
                 rewrite = functools.partial(Editor.replace, node=default, text=text)
                 yield found("loss-default-auto", default, base, certain=False, rewrite=rewrite)
         return
-    if kind == _LOSS:
+    if kind == usage.LOSS:
         yield from _integer_labels(node, node.args.args[1], base, use.sight)
     if len(parameters(method)) > 1 and _combines_labels(node, around(use.sight.source), 1):
         yield found(
-            "loss-class-labels" if kind == _LOSS else "metric-function-labels",
+            "loss-class-labels" if kind == usage.LOSS else "metric-function-labels",
             node.args.args[1],
             base,
             age=COMMON,

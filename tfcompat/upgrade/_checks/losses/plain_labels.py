@@ -5,20 +5,19 @@ from __future__ import annotations
 import ast
 from typing import Iterator
 
-from tfcompat._rules import UNKNOWN
+from tfcompat._rules import UNKNOWN, usage
 from tfcompat.upgrade._checks.keras.surroundings import argument
 from tfcompat.upgrade._checks.problems import Problem
 from tfcompat.upgrade._checks.rules.changed_behaviour import behaviour_check, found, wrapping
 from tfcompat.upgrade._resolve import uses
 
-_LOSS = "tf.keras.losses.Loss"
 _SPARSE = "sparse_categorical_crossentropy"
 _BINARY = ("binary_crossentropy", "BinaryCrossentropy")
 
 
 def _judge(use: uses.ApiCall) -> Iterator[Problem]:
     call, ref = use.call, use.call.ref
-    is_object = bool(ref.of_class and ref.inherits(_LOSS))
+    is_object = bool(ref.of_class and ref.inherits(usage.LOSS))
     name = ref.of_class.name if ref.of_class else ref.name
     if not is_object and not (name in (_SPARSE, _BINARY[0]) and ".losses." in ref.canonical):
         return

@@ -12,6 +12,7 @@ from tfcompat.upgrade._checks.keras.surroundings import (
     inside,
     is_self,
     named,
+    start_of,
     tensorflow_calls,
 )
 from tfcompat.upgrade._checks.problems import Problem
@@ -67,7 +68,7 @@ def _judge(use: uses.Method) -> Iterator[Problem]:
         nodes = (node for method in methods for node in inside(method.node))
         changes = [node for node in nodes if _changes_layer(node, use.sight)]
         if changes:
-            first = min(changes, key=lambda node: (node.lineno, node.col_offset))
+            first = min(changes, key=start_of)
             yield found("call-runs-twice", first, layer, age=COMMON, certain=False)
 
 

@@ -39,7 +39,7 @@ _RESERVED = {
     "tf.keras.layers.Embedding": ("embeddings",),
     "tf.keras.layers.MultiHeadAttention": ("num_heads", "key_dim", "value_dim", "dropout", "use_bias"),
     usage.OPTIMIZER: ("iterations",),
-    "tf.keras.losses.Loss": ("dtype",),
+    usage.LOSS: ("dtype",),
     "tf.keras.utils.Sequence": ("num_batches",),
 }
 _BACKEND_VARIABLES = ("variable", "zeros", "ones", "eye", "random_normal_variable", "random_uniform_variable")

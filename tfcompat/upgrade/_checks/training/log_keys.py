@@ -195,7 +195,7 @@ def _judge_unknown(use: uses.Watched) -> Iterator[Problem]:
 
 
 def _may_be_log(node: ast.expr, sight: uses.Sight) -> bool:
-    if not sight.source.has(b".history") and not sight.source.has(b"LambdaCallback"):
+    if not sight.source.has(b".history", b"LambdaCallback"):
         return False
     code = around(sight.source)
     for each in origins(node, code):

@@ -90,11 +90,7 @@ def _judge_compile(use: uses.ApiCall, model: ast.expr) -> Iterator[Problem]:
         argument(node, "loss_weights"),
     )
     if len(getattr(weights, "elts", None) or getattr(weights, "keys", ())) > 1 and loss is not None:
-        if (
-            type(literal(loss)) is str
-            or own_function(sight, loss)
-            or api_class(sight, loss, "tf.keras.losses.Loss")
-        ):
+        if type(literal(loss)) is str or own_function(sight, loss) or api_class(sight, loss, usage.LOSS):
             yield found(
                 "loss-per-output", loss, ref, rewrite=lambda editor: _repeat_loss(editor, loss, weights)
             )
